@@ -1,0 +1,41 @@
+// One tool call.
+#pragma once
+
+#include "kerf/cpp/files.hpp"
+#include "kerf/cpp/host.hpp"
+
+namespace kerf {
+
+/// Valid until the tool's function returns. Threads may share it.
+class Call {
+public:
+    Call(const Host& host, kerf_call* handle) : host_(&host), handle_(handle) {}
+
+    void reply(std::string_view text) const { host_->calls().add_text(handle_, borrow(text)); }
+    void reply_media(std::string_view mime_type, std::string_view bytes) const {
+        host_->calls().add_media(handle_, borrow(mime_type), borrow(bytes));
+    }
+    void hint(std::string_view text) const { host_->calls().hint(handle_, borrow(text)); }
+    size_t budget() const { return host_->calls().budget(handle_); }
+    void progress(uint64_t done, uint64_t total, std::string_view message = {}) const {
+        host_->calls().progress(handle_, done, total, borrow(message));
+    }
+    bool cancelled() const { return host_->calls().cancelled(handle_) != 0; }
+    void stop_if_cancelled() const {
+        if (cancelled()) throw Error("The call was cancelled.", KERF_CANCELLED);
+    }
+    bool lists_tool(std::string_view name) const { return host_->calls().lists_tool(handle_, borrow(name)) != 0; }
+
+    uint64_t session() const { return host_->sessions().id(handle_); }
+    bool session_is(uint32_t flag) const { return (host_->sessions().flags(handle_) & flag) != 0; }
+
+    Files files() const { return {host_->reads(), handle_}; }
+    const Host& host() const { return *host_; }
+    kerf_call* handle() const { return handle_; }
+
+private:
+    const Host* host_;
+    kerf_call* handle_;
+};
+
+}  // namespace kerf
