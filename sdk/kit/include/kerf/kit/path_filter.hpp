@@ -1,0 +1,28 @@
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "kerf/kit/ignore_rules.hpp"
+
+namespace kerf::kit {
+
+/// A `pattern` argument: ripgrep's -g rules, joined by "|", of which the later wins.
+class PathFilter {
+public:
+    /// Throws Error if the pattern is malformed or past its limits.
+    explicit PathFilter(std::string_view pattern);
+
+    /// `shown_root` is the walk's start as it is printed, and `relative` the path below it.
+    bool selects(std::string_view shown_root, std::string_view relative, bool is_folder) const;
+    /// Whether nothing in this folder is wanted.
+    bool prunes(std::string_view shown_root, std::string_view relative) const;
+
+private:
+    const GlobRule* last_match(std::string_view shown_root, std::string_view relative, bool is_folder) const;
+
+    std::vector<GlobRule> rules_;
+    bool only_exclusions_ = true;
+};
+
+}  // namespace kerf::kit

@@ -1,0 +1,73 @@
+// Walks a tree as git sees it, on all cores.
+#pragma once
+
+#include <chrono>
+#include <functional>
+#include <optional>
+#include <string>
+
+#include "kerf/cpp/call.hpp"
+#include "kerf/kit/path_filter.hpp"
+
+namespace kerf::kit {
+
+/// When a walk or search gives up: on cancellation, or once its time is spent.
+class Deadline {
+public:
+    static constexpr std::chrono::seconds limit{45};
+
+    explicit Deadline(const Call& call) : call_(call) {}
+
+    /// Throws Error if the call was cancelled, and Expired if the time is spent.
+    void check() const;
+
+    class Expired : public Error {
+    public:
+        Expired() : Error("Stopped at the limit of 45 s. Narrow the path or simplify the pattern.") {}
+    };
+
+private:
+    const Call& call_;
+    std::chrono::steady_clock::time_point end_ = std::chrono::steady_clock::now() + limit;
+};
+
+struct WalkOptions {
+    std::optional<PathFilter> filter = {};
+    bool include_hidden = false;
+    bool include_ignored = false;
+    size_t max_depth = SIZE_MAX;
+};
+
+struct WalkEntry {
+    const Path& folder;  // that holds it, or that it is
+    std::string_view name;
+    std::string_view relative;
+    uint32_t kind;
+    int64_t bytes;       // -1 if unknown
+    bool empty = false;  // a folder that was entered and has no entries at all
+};
+
+/// What a walk left out.
+struct WalkReport {
+    bool skipped_hidden = false;
+    bool skipped_ignored = false;
+    bool timed_out = false;
+    size_t unreadable = 0;
+    std::string first_fault = {};
+
+    bool partial() const { return timed_out || unreadable > 0; }
+    void add(const WalkReport& other);
+    /// Runs `step`, noting here if it meets an unreadable file or the deadline.
+    void attempt(const std::function<void()>& step);
+    /// Why totals are lower bounds. Only if partial().
+    std::string shortfall() const;
+};
+
+/// Called from several threads, each with its own `worker`, which is below the start's `traits().concurrency`.
+using WalkVisitor = std::function<void(size_t worker, const WalkEntry& entry)>;
+
+/// Visits the files, symlinks and folders below `start` that `options` select, in no order.
+WalkReport walk(const Call& call, const Path& start, const WalkOptions& options, const Deadline& deadline,
+                const WalkVisitor& visit);
+
+}  // namespace kerf::kit

@@ -1,0 +1,64 @@
+#include "kerf/kit/document.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kerf/cpp/boundary.hpp"
+#include "kerf/kit/utf8.hpp"
+
+namespace kerf::kit {
+
+Document::Document(std::string_view bytes, const EncodingName& encoding)
+    : encoding_(Encoding::of(bytes, encoding)), encoding_given_(encoding.has_value()) {
+    text_ = bytes_ = bytes.substr(std::min(encoding_.bom.size(), bytes.size()));
+    if (!encoding_.name.empty()) text_ = decoded_ = Decoder(encoding_.name).decode_all(bytes_);
+}
+
+const Lines& Document::lines() const { return lines_ ? *lines_ : lines_.emplace(text_); }
+
+std::string Document::bytes_after(const Revision& revision) const {
+    if (!encoding_.name.empty()) return transcoded(revision);
+    const auto is_plain = [](const Splice& splice) { return is_ascii(splice.text); };
+    if (!encoding_given_ && encoding_.bom.empty() &&
+        !std::all_of(revision.splices.begin(), revision.splices.end(), is_plain) && !is_utf8(text_)) {
+        throw Error(
+            "The file is not UTF-8, so there is no telling how to write non-ASCII text into it. Pass `encoding` "
+            "(such as ISO-8859-1, or UTF-8 to write that regardless).");
+    }
+    return std::string(encoding_.bom).append(revision.text);
+}
+
+std::string Document::transcoded(const Revision& revision) const {
+    // Decoding and encoding again could change bytes, as some encodings have two codes for one character. So decoding
+    // only finds where each splice is, and the bytes between splices are copied.
+    Decoder decoder(encoding_.name);
+    std::string_view rest = bytes_;
+    size_t decoded = 0;
+    const auto advance_to = [&](size_t offset) {
+        const std::string_view from = rest;
+        std::array<char, 16384> scratch{};
+        for (size_t written = 1; decoded < offset && written > 0; decoded += written) {
+            written = decoder.decode(rest, scratch.data(), std::min(scratch.size(), offset - decoded), true);
+        }
+        return from.substr(0, from.size() - rest.size());
+    };
+
+    std::string bytes;
+    for (const Splice& splice : revision.splices) {
+        bytes += advance_to(splice.begin);
+        bytes += encode(splice.text, encoding_.name);
+        advance_to(splice.end);
+    }
+    bytes += rest;
+    if (Decoder(encoding_.name).decode_all(bytes) != revision.text) {
+        throw Error(
+            fmt::format("In {} the new text would not read back as it was sent. Replace whole lines, with "
+                        "characters that the encoding has.",
+                        encoding_.name));
+    }
+    return bytes.insert(0, encoding_.bom);
+}
+
+}  // namespace kerf::kit

@@ -1,0 +1,128 @@
+#include "kerf/kit/exact_match.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include "kerf/kit/utf8.hpp"
+
+namespace kerf::kit {
+namespace {
+
+constexpr size_t npos = std::string_view::npos;
+
+/// memmem takes linear time whatever the text; string_view::find does not.
+size_t find_from(std::string_view text, std::string_view wanted, size_t from) {
+    const void* found =
+        from < text.size() ? memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size()) : nullptr;
+    return found == nullptr ? npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+}
+
+/// Turns rising offsets in a text without the CRs of its line ends into offsets in the text itself.
+class OffsetRestorer {
+public:
+    explicit OffsetRestorer(std::string_view text) : text_(text), next_(text.find("\r\n")) {}
+
+    size_t operator()(size_t plain) {
+        for (; next_ != npos && next_ < plain + passed_; next_ = text_.find("\r\n", next_ + 2)) ++passed_;
+        return plain + passed_;
+    }
+
+private:
+    std::string_view text_;
+    size_t next_;
+    size_t passed_ = 0;
+};
+
+/// The size of the character or line end at the start of `text`, if `other` starts with the same.
+std::pair<size_t, size_t> shared_start(std::string_view text, std::string_view other) {
+    if (text.empty() || other.empty()) return {0, 0};
+    if (text.starts_with("\r\n"))
+        return other.front() == '\n' ? std::pair<size_t, size_t>{2, 1} : std::pair<size_t, size_t>{0, 0};
+    size_t size = 1;
+    while (size < other.size() && is_continuation(other[size])) ++size;
+    return text.starts_with(other.substr(0, size)) ? std::pair{size, size} : std::pair<size_t, size_t>{0, 0};
+}
+
+std::pair<size_t, size_t> shared_end(std::string_view text, std::string_view other) {
+    if (text.empty() || other.empty()) return {0, 0};
+    if (text.ends_with("\r\n") && other.back() == '\n') return {2, 1};
+    size_t size = 1;
+    while (size < other.size() && is_continuation(other[other.size() - size])) ++size;
+    return text.ends_with(other.substr(other.size() - size)) ? std::pair{size, size} : std::pair<size_t, size_t>{0, 0};
+}
+
+}  // namespace
+
+std::string with_plain_line_ends(std::string_view text) {
+    std::string plain;
+    plain.reserve(text.size());
+    for (size_t at = text.find("\r\n"); at != npos; at = text.find("\r\n")) {
+        plain.append(text.substr(0, at)).push_back('\n');
+        text.remove_prefix(at + 2);
+    }
+    return plain.append(text);
+}
+
+ExactMatches find_exact(std::string_view text, std::string_view wanted, size_t limit) {
+    const std::string plain_wanted = with_plain_line_ends(wanted);
+    const bool has_crlf = text.find("\r\n") != npos;
+    const std::string storage = has_crlf ? with_plain_line_ends(text) : "";
+    const std::string_view plain = has_crlf ? storage : text;
+
+    ExactMatches matches;
+    OffsetRestorer restore(has_crlf ? text : "");
+    const size_t size = plain_wanted.size();
+    for (size_t at = find_from(plain, plain_wanted, 0); at != npos; at = find_from(plain, plain_wanted, at + size)) {
+        if (matches.spans.empty())
+            matches.overlapped = find_from(plain.substr(0, at + 2 * size - 1), plain_wanted, at + 1) != npos;
+        const size_t begin = restore(at);
+        matches.spans.push_back({begin, restore(at + size)});
+        if (matches.spans.size() == limit) break;
+    }
+    return matches;
+}
+
+Splice splice_for(const Lines& lines, Span span, std::string_view replacement) {
+    const std::string plain = with_plain_line_ends(replacement);
+    std::string_view added = plain;
+    std::string_view removed = lines.text().substr(span.begin, span.end - span.begin);
+    for (auto same = shared_start(removed, added); same.first > 0; same = shared_start(removed, added)) {
+        removed.remove_prefix(same.first);
+        added.remove_prefix(same.second);
+    }
+    for (auto same = shared_end(removed, added); same.first > 0; same = shared_end(removed, added)) {
+        removed.remove_suffix(same.first);
+        added.remove_suffix(same.second);
+    }
+
+    const auto begin = static_cast<size_t>(removed.data() - lines.text().data());
+    Splice splice{begin, begin + removed.size(), ""};
+    if (added.find('\n') == npos) return splice.text = added, splice;
+
+    // Line for line, each keeps its own end; otherwise all take that of the place.
+    const bool line_for_line = count_newlines(added) == count_newlines(removed);
+    size_t place = lines.index_at(begin);
+    const bool lands_between_lines =
+        removed.empty() && begin == span.end && begin > span.begin && lines.start(place) == begin;
+    if (lands_between_lines) --place;
+    for (const char byte : added) {
+        if (byte == '\n') {
+            splice.text += lines.line_end_near(line_for_line ? place++ : place);
+        } else {
+            splice.text += byte;
+        }
+    }
+    return splice;
+}
+
+Revision replace_spans(const Lines& lines, const std::vector<Span>& spans, std::string_view replacement) {
+    std::vector<Splice> splices;
+    size_t size = lines.text().size();
+    for (const Span& span : spans) size -= span.end - span.begin;
+    require_editable_size(size + spans.size() * replacement.size());
+    splices.reserve(spans.size());
+    for (const Span& span : spans) splices.push_back(splice_for(lines, span, replacement));
+    return revise_text(lines, std::move(splices));
+}
+
+}  // namespace kerf::kit

@@ -1,0 +1,67 @@
+#include "kerf/kit/ignore_rules.hpp"
+
+#include "kerf/cpp/boundary.hpp"
+#include "kerf/kit/names.hpp"
+#include "kerf/kit/utf8.hpp"
+
+namespace kerf::kit {
+namespace {
+
+std::string_view without_trailing_spaces(std::string_view line) {
+    size_t end = 0;
+    for (size_t at = 0; at < line.size(); ++at) {
+        if (line[at] == ' ') continue;
+        if (line[at] == '\\') ++at;
+        end = at + 1;
+    }
+    return line.substr(0, end);
+}
+
+}  // namespace
+
+GlobRule GlobRule::parse(std::string_view line, Glob::Syntax syntax) {
+    const bool negated = line.starts_with('!');
+    if (negated) line.remove_prefix(1);
+    const bool folders_only = line.ends_with('/');
+    if (folders_only) line.remove_suffix(1);
+    const bool anchored = line.find('/') != std::string_view::npos;
+    if (syntax == Glob::Syntax::ripgrep && line.starts_with("./")) line.remove_prefix(1);
+    if (line.starts_with('/')) line.remove_prefix(1);
+    if (line.empty()) throw Error("a rule is empty");
+    return {Glob(line, syntax), negated, anchored, folders_only};
+}
+
+IgnoreRules::IgnoreRules(std::string_view text) {
+    if (text.starts_with(utf8_bom)) text.remove_prefix(utf8_bom.size());
+    while (!text.empty()) {
+        std::string_view line = text.substr(0, text.find('\n'));
+        text.remove_prefix(std::min(text.size(), line.size() + 1));
+        if (line.ends_with('\r')) line.remove_suffix(1);
+        line = without_trailing_spaces(line);
+        if (line.empty() || line.starts_with('#')) continue;
+        try {
+            rules_.push_back(GlobRule::parse(line, Glob::Syntax::git));
+        } catch (const Error&) {
+            continue;
+        }
+    }
+    for (size_t index = rules_.size(); index-- > 0;) {
+        const auto last = rules_[index].glob.last_byte();
+        for (size_t bucket = 0; bucket < buckets; ++bucket) {
+            if (!last || static_cast<unsigned char>(*last) % buckets == bucket) {
+                by_last_byte_[bucket].push_back(static_cast<uint32_t>(index));
+            }
+        }
+    }
+}
+
+std::optional<bool> IgnoreRules::ignores(std::string_view path, bool is_folder) const {
+    if (path.empty()) return std::nullopt;
+    const std::string_view name = last_name(path);
+    for (const uint32_t index : by_last_byte_[static_cast<unsigned char>(path.back()) % buckets]) {
+        if (rules_[index].matches(path, name, is_folder)) return !rules_[index].negated;
+    }
+    return std::nullopt;
+}
+
+}  // namespace kerf::kit

@@ -1,0 +1,118 @@
+#include "kerf/kit/names.hpp"
+
+#include <algorithm>
+#include <cctype>
+#include <numeric>
+#include <vector>
+
+#include "kerf/kit/utf8.hpp"
+
+namespace kerf::kit {
+namespace {
+
+constexpr std::string_view escaped_bytes = "\a\b\t\n\v\f\r\"\\";
+constexpr std::string_view escape_letters = "abtnvfr\"\\";
+
+bool is_control(char byte) { return static_cast<unsigned char>(byte) < 0x20 || byte == 0x7F; }
+
+bool needs_quotes(std::string_view name) {
+    return name.starts_with('"') || std::any_of(name.begin(), name.end(), is_control) || !is_utf8(name);
+}
+
+bool is_octal_byte(std::string_view digits) {
+    return digits.size() == 3 && digits[0] <= '3' && digits.find_first_not_of("01234567") == std::string_view::npos;
+}
+
+size_t edit_distance(std::string_view left, std::string_view right) {
+    const auto fold = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
+    std::vector<size_t> row(right.size() + 1);
+    std::iota(row.begin(), row.end(), size_t{0});
+    for (const char letter : left) {
+        size_t diagonal = row[0]++;
+        for (size_t column = 1; column < row.size(); ++column) {
+            const size_t substitution = diagonal + (fold(letter) == fold(right[column - 1]) ? 0 : 1);
+            diagonal = row[column];
+            row[column] = std::min({substitution, row[column] + 1, row[column - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+}  // namespace
+
+std::string quote_name(std::string_view name) {
+    if (!needs_quotes(name)) return std::string(name);
+    std::string quoted = "\"";
+    for (const char byte : name) {
+        const auto value = static_cast<unsigned char>(byte);
+        if (const size_t known = escaped_bytes.find(byte); known != std::string_view::npos) {
+            quoted += {'\\', escape_letters[known]};
+        } else if (is_control(byte) || value >= 0x80) {
+            quoted += '\\';
+            for (const unsigned shift : {6U, 3U, 0U}) quoted += static_cast<char>('0' + ((value >> shift) & 7U));
+        } else {
+            quoted += byte;
+        }
+    }
+    return quoted + '"';
+}
+
+std::string unquote_name(std::string_view text) {
+    if (text.size() < 2 || !text.starts_with('"') || !text.ends_with('"')) return std::string(text);
+    const std::string_view inner = text.substr(1, text.size() - 2);
+    std::string name;
+    for (size_t at = 0; at < inner.size(); ++at) {
+        if (inner[at] != '\\') {
+            name += inner[at];
+        } else if (const auto digits = inner.substr(at + 1, 3); is_octal_byte(digits)) {
+            name += static_cast<char>((digits[0] - '0') * 64 + (digits[1] - '0') * 8 + (digits[2] - '0'));
+            at += 3;
+        } else if (!digits.empty() && escape_letters.find(digits[0]) != std::string_view::npos) {
+            name += escaped_bytes[escape_letters.find(inner[++at])];
+        } else {
+            return std::string(text);
+        }
+    }
+    // git itself also quotes accented names, so those are taken too.
+    return needs_quotes(name) || name != inner ? name : std::string(text);
+}
+
+std::optional<std::string> nearest_name(std::string_view wanted, std::span<const std::string> candidates,
+                                        size_t tolerance) {
+    wanted = wanted.substr(0, 255);
+    const std::string* best = nullptr;
+    size_t best_distance = 0;
+    for (const std::string& candidate : candidates) {
+        const size_t distance = edit_distance(wanted, candidate);
+        if (distance > tolerance) continue;
+        if (best == nullptr || distance < best_distance || (distance == best_distance && candidate < *best)) {
+            best = &candidate;
+            best_distance = distance;
+        }
+    }
+    return best != nullptr ? std::optional(*best) : std::nullopt;
+}
+
+std::string join_path(std::string_view folder, std::string_view name) {
+    if (folder.empty() || folder == ".") return std::string(name.empty() ? folder : name);
+    std::string path;
+    path.reserve(folder.size() + 1 + name.size());
+    path = folder;
+    if (!name.empty() && !folder.ends_with('/')) path += '/';
+    return path += name;
+}
+
+std::optional<std::string_view> path_below(std::string_view folder, std::string_view path) {
+    if (!path.starts_with(folder)) return std::nullopt;
+    path.remove_prefix(folder.size());
+    if (path.empty() || folder.empty() || folder.ends_with('/')) return path;
+    return path.starts_with('/') ? std::optional(path.substr(1)) : std::nullopt;
+}
+
+std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+
+std::string counted(uint64_t count, std::string_view noun) {
+    return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+}  // namespace kerf::kit

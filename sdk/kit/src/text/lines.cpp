@@ -1,0 +1,61 @@
+#include "kerf/kit/lines.hpp"
+
+#include <algorithm>
+
+#include "kerf/cpp/boundary.hpp"
+
+namespace kerf::kit {
+
+std::vector<std::string_view> split_lines(std::string_view text) {
+    std::vector<std::string_view> lines;
+    while (!text.empty()) lines.push_back(take_line(text));
+    return lines;
+}
+
+size_t count_newlines(std::string_view text) {
+    // Byte-wide sums over short blocks vectorise eight times better than std::count's word-wide one.
+    constexpr size_t block = 224;
+    size_t total = 0;
+    for (; text.size() >= block; text.remove_prefix(block)) {
+        uint8_t sum = 0;
+        for (size_t at = 0; at < block; ++at) sum += text[at] == '\n' ? 1 : 0;
+        total += sum;
+    }
+    return total + static_cast<size_t>(std::count(text.begin(), text.end(), '\n'));
+}
+
+size_t count_lines(std::string_view text) {
+    return count_newlines(text) + (text.empty() || text.ends_with('\n') ? 0 : 1);
+}
+
+std::string_view trimmed(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n";
+    text.remove_prefix(std::min(text.size(), text.find_first_not_of(blanks)));
+    return text.substr(0, text.find_last_not_of(blanks) + 1);
+}
+
+Lines::Lines(std::string_view text) : text_(text) {
+    if (text.size() > UINT32_MAX) throw Error("The text is over the limit of 4 GiB.");
+    starts_.reserve(count_newlines(text) + 2);
+    starts_.push_back(0);
+    for (size_t at = text.find('\n'); at != std::string_view::npos; at = text.find('\n', at + 1)) {
+        starts_.push_back(static_cast<uint32_t>(at + 1));
+    }
+    if (starts_.back() != text.size()) starts_.push_back(static_cast<uint32_t>(text.size()));
+}
+
+size_t Lines::index_at(size_t offset) const {
+    const auto index =
+        static_cast<size_t>(std::upper_bound(starts_.begin(), starts_.end(), offset) - starts_.begin()) - 1;
+    return index == size() && !text_.empty() && !text_.ends_with('\n') ? index - 1 : index;
+}
+
+std::string_view Lines::line_end_near(size_t index, std::string_view otherwise) const {
+    for (size_t next = std::min(index + 1, size()); next > 0; --next) {
+        const std::string_view line = with_end(next - 1);
+        if (line.ends_with('\n')) return line.ends_with("\r\n") ? "\r\n" : "\n";
+    }
+    return otherwise;
+}
+
+}  // namespace kerf::kit
