@@ -1,0 +1,110 @@
+#include "cli/commands.hpp"
+
+#include <array>
+#include <boost/json/serialize.hpp>
+#include <cstdio>
+
+#include "cli/options.hpp"
+#include "files/local/local_backend.hpp"
+#include "kerf/abi/session.h"
+#include "mcp/dispatcher.hpp"
+#include "mcp/message.hpp"
+#include "transport/stdio.hpp"
+
+namespace kerf::host {
+namespace {
+
+std::string read_all(const Fd& input) {
+    std::string text;
+    std::array<char, 65536> buffer{};
+    while (const auto count = or_throw([&] { return read(input.get(), buffer.data(), buffer.size()); })) {
+        text.append(buffer.data(), static_cast<size_t>(count));
+        if (text.size() > max_message_bytes) throw Error("The arguments are over the limit of 32 MiB.");
+    }
+    return text.starts_with(kit::utf8_bom) ? text.substr(kit::utf8_bom.size()) : text;
+}
+
+std::string call_arguments(const std::vector<std::string>& operands, const ProcessIo& io) {
+    if (operands.size() < 2) return "{}";
+    try {
+        const json::value arguments = parse_message(operands[1] == "-" ? read_all(io.input) : operands[1]);
+        if (!arguments.is_object()) throw Error("The arguments must be a JSON object.");
+        return json::serialize(arguments);
+    } catch (const Fault& fault) {
+        throw Error(fault.message);
+    }
+}
+
+int call(Server& server, const std::vector<std::string>& operands, const ProcessIo& io) {
+    const Tool* tool = operands.empty() ? nullptr : server.plugins().find_listed(operands[0]);
+    if (tool == nullptr) {
+        std::string names;
+        for (const Tool* known : server.plugins().listed()) names += ' ' + known->name;
+        throw Error((operands.empty() ? "call needs a tool" : "Unknown tool " + printed(operands[0])) +
+                    ". The tools are:" + names);
+    }
+    Request request(server, server.open_session(KERF_SESSION_ONE_CALL), *tool, next_moment());
+    const Reply& reply = request.run(call_arguments(operands, io));
+    for (const Block& block : reply.blocks()) {
+        const std::string text = block.kind == Block::Kind::media
+                                     ? fmt::format("[{}, {} bytes]", block.mime_type, block.content.size())
+                                     : block.content;
+        guarded(nullptr,
+                [&] { write_all(io.output.get(), text.empty() || text.ends_with('\n') ? text : text + '\n'); });
+    }
+    return reply.failed() ? 1 : 0;
+}
+
+std::string describe(const Plugin& plugin) {
+    const Library& library = plugin.library;
+    if (!plugin.started)
+        return fmt::format("{}  not loaded: {}\n    file: {}\n", library.name, library.problem, library.file);
+    std::string capabilities, tools, services;
+    constexpr std::array names{"read", "write", "exec", "network"};
+    for (size_t bit = 0; bit < names.size(); ++bit) {
+        if ((library.descriptor.capabilities >> bit & 1U) != 0) capabilities.append(" ").append(names[bit]);
+    }
+    for (const Tool& tool : plugin.tools) tools += ' ' + tool.name;
+    for (const auto& service : plugin.services) services += ' ' + service.first;
+    const auto row = [](std::string_view label, const std::string& words) {
+        return words.empty() ? "" : fmt::format("    {}:{}\n", label, words);
+    };
+    return fmt::format("{} {}\n", library.name, view(library.descriptor.version)) + row("file", ' ' + library.file) +
+           row("capabilities", capabilities) + row("tools", tools) + row("services", services);
+}
+
+int run(Invocation invocation, const ProcessIo& io) {
+    const std::string command = invocation.command.empty() ? "mcp" : invocation.command;
+    if (command != "mcp" && command != "call" && command != "plugins")
+        throw Error("Unknown command " + printed(command) + ". Try --help.");
+    if (command != "call" && !invocation.operands.empty())
+        throw Error("Unexpected argument " + printed(invocation.operands[0]) + '.');
+    if (command == "call") invocation.settings.tools = "all";
+
+    const Fd stop = command == "mcp" ? ProcessIo::catch_stop_signals() : Fd();
+    Server server(std::move(invocation.settings), std::move(invocation.libraries), std::make_unique<LocalBackend>());
+    if (command == "call") return call(server, invocation.operands, io);
+    if (command == "plugins") {
+        for (const Plugin& plugin : server.plugins().all()) write_all(io.output.get(), describe(plugin));
+    } else {
+        serve_stdio(server, io, stop);
+    }
+    return 0;
+}
+
+}  // namespace
+
+int run_command_line(const std::vector<std::string>& arguments) {
+    try {
+        const ProcessIo io;
+        Invocation invocation = read_command_line(arguments);
+        if (!invocation.just_print) return run(std::move(invocation), io);
+        write_all(io.output.get(), *invocation.just_print);
+        return 0;
+    } catch (const std::exception& failure) {
+        std::fprintf(stderr, "kerf: %s\n", failure.what());
+        return 2;
+    }
+}
+
+}  // namespace kerf::host

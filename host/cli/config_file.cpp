@@ -1,0 +1,70 @@
+#include "cli/config_file.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/Config.hpp>
+#include <algorithm>
+#include <fstream>
+#include <sstream>
+
+#include "files/path_text.hpp"
+#include "kerf/cpp/boundary.hpp"
+#include "kerf/kit/utf8.hpp"
+
+namespace kerf::host {
+namespace {
+
+/// CLI11 2.1 takes a # inside a string for a comment, and misreads comments and nesting in arrays. So it gets text
+/// without comments, in which each array is flat and on one line.
+std::string simplified(std::string_view text, const std::string& file) {
+    std::string plain;
+    size_t depth = 0;
+    const auto refuse = [&](size_t at, std::string_view what) {
+        throw Error(
+            fmt::format("--config {}, line {}: {}", file, 1 + std::count(text.begin(), text.begin() + at, '\n'), what));
+    };
+    for (size_t at = 0; at < text.size(); ++at) {
+        const char byte = text[at];
+        if (byte == '"' || byte == '\'') {
+            const size_t end = text.find_first_of(byte == '"' ? "\"\\\n" : "'\n", at + 1);
+            if (end == std::string_view::npos || text[end] == '\n') refuse(at, "a string is not closed");
+            if (text[end] == '\\') refuse(at, "write a string that holds a backslash or a quote in single quotes");
+            plain += text.substr(at, end + 1 - at);
+            at = end;
+        } else if (byte == '#') {
+            at = std::min(text.find('\n', at), text.size()) - 1;
+        } else if (byte == '[' || byte == ']') {
+            if (byte == ']' && depth == 0) refuse(at, "a ] has no [");
+            if (byte == ']' && depth == 1 && plain.ends_with(',')) plain.pop_back();
+            if ((byte == '[' ? depth++ : --depth) == 0) plain += byte;
+        } else if (byte == '\0') {
+            refuse(at, "the file is not UTF-8");
+        } else if (depth == 0 || std::isspace(static_cast<unsigned char>(byte)) == 0) {
+            if (byte != ',' || !plain.ends_with(',')) plain += byte;
+        }
+    }
+    if (depth > 0) refuse(text.size(), "a [ is not closed");
+    return plain;
+}
+
+}  // namespace
+
+std::vector<ConfigEntry> read_config_file(const std::string& file) {
+    if (file.empty()) return {};
+    const std::ifstream input(absolute_local_path(file));
+    if (!input) throw Error(fmt::format("--config {} cannot be read.", file));
+    const std::string text = (std::ostringstream() << input.rdbuf()).str();
+    std::istringstream plain(simplified(std::string_view(text).substr(text.starts_with(kit::utf8_bom) ? 3 : 0), file));
+
+    CLI::ConfigTOML format;
+    format.comment('\0');
+    std::vector<ConfigEntry> entries;
+    for (CLI::ConfigItem& item : static_cast<const CLI::Config&>(format).from_config(plain)) {
+        if (item.name == "++" || item.name == "--") continue;  // CLI11's marks for a table's start and end
+        std::replace(item.name.begin(), item.name.end(), '_', '-');
+        entries.push_back({CLI::detail::join(item.parents, "."), item.name, item.inputs});
+    }
+    return entries;
+}
+
+}  // namespace kerf::host

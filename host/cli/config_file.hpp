@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace kerf::host {
+
+struct ConfigEntry {
+    std::string table;
+    std::string name;                 // with "-" for "_"
+    std::vector<std::string> values;  // nested arrays are flattened
+};
+
+/// The entries of a TOML file; none if `file` is empty. Throws Error, naming the line, at what it cannot read.
+std::vector<ConfigEntry> read_config_file(const std::string& file);
+
+}  // namespace kerf::host

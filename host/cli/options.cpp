@@ -1,0 +1,189 @@
+#include "cli/options.hpp"
+
+#include <fmt/core.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <algorithm>
+
+#include "cli/config_file.hpp"
+#include "files/path_text.hpp"
+#include "kerf/cpp/boundary.hpp"
+#include "log.hpp"
+
+namespace kerf::host {
+namespace {
+
+constexpr size_t min_reply_bytes = 2000;
+
+constexpr auto summary = R"(kerf gives coding agents their file, search and edit tools, as an MCP server.
+
+Commands:
+  mcp                 Serve MCP. This is the default.
+  call TOOL [JSON]    Make one call and print its reply. With - the JSON is read from stdin.
+  plugins             List the plugins that were found.
+)";
+
+std::string default_state_folder() {
+    const char* chosen = std::getenv("XDG_STATE_HOME");
+    return (chosen != nullptr && *chosen == '/' ? chosen : home_folder() + "/.local/state") + "/kerf";
+}
+
+CLI::Validator one_of(const std::vector<std::string>& values) { return CLI::IsMember(values).description(""); }
+
+CLI::Validator at_least(double least) {
+    const auto check = [least](const std::string& text) {
+        double number = 0;
+        return CLI::detail::lexical_cast(text, number) && number >= least && number < 1e12
+                   ? ""
+                   : fmt::format("{} is not a number from {} up", text, least);
+    };
+    return {check, ""};
+}
+
+/// One reading of the command line and the config file, with the options that are known by then.
+class Parser {
+public:
+    explicit Parser(Invocation& invocation) : invocation_(invocation) {
+        Settings& settings = invocation.settings = {};
+        app_.option_defaults()->multi_option_policy(CLI::MultiOptionPolicy::TakeLast);
+        app_.get_formatter()->column_width(34);
+        app_.set_version_flag("--version", "kerf " KERF_VERSION);
+        app_.add_option("command", invocation.command)->group("")->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+        app_.add_option("operand", first_operand_)->group("")->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+        app_.add_option("arguments", second_operand_)->group("")->multi_option_policy(CLI::MultiOptionPolicy::Throw);
+
+        add("--path", settings.path, "DIR", "First working directory");
+        add("--tools", settings.tools, "LIST", "Sets (default, basic, all) and tool names, comma-separated");
+        add_repeatable("--plugin-dir", settings.plugin_folders, "DIR", "Another folder of plugins")
+            ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
+        add_repeatable("--disable", settings.disabled_plugins, "PLUGIN", "Leave a plugin unloaded");
+        add("--max-reply", settings.max_reply, "BYTES", "Most text in one reply")
+            ->check(at_least(min_reply_bytes))
+            ->capture_default_str();
+        add("--state-dir", settings.options["state-dir"] = default_state_folder(), "DIR|none",
+            "Where the undo history lives");
+        add("--config", settings.config_file, "FILE", "Read options from a TOML file");
+        add("--log-level", settings.log_level, "LEVEL", "debug, info, warn, error or off")
+            ->check(one_of({"trace", "debug", "info", "warn", "error", "off"}))
+            ->capture_default_str();
+        add("--line-mode", line_mode_, "hash", "Changes nothing; accepted for old configurations")
+            ->check(one_of({"hash"}));
+    }
+
+    void add_plugin_options(Library& library) {
+        for (const kerf_option& option : library.options) {
+            const std::string name(view(option.name));
+            if (!CLI::detail::valid_name_string(name) || app_.get_option_no_throw("--" + name) != nullptr) {
+                library.problem = fmt::format("its option --{} is malformed or taken", name);
+                return;
+            }
+        }
+        for (const kerf_option& option : library.options) {
+            const std::string name(view(option.name));
+            const std::string shape(view(option.value));
+            std::string& value = invocation_.settings.options[name] = view(option.fallback);
+            CLI::Option* added = add("--" + name, value, shape, std::string(view(option.help)));
+            added->capture_default_str()->group("Options of the " + library.name + " plugin");
+            if (shape == "SECS") added->check(at_least(0));
+            if (shape.find('|') != std::string::npos) added->check(one_of(CLI::detail::split(shape, '|')));
+        }
+    }
+
+    /// Before the plugins are known, their options are passed over.
+    void parse_early(const std::vector<std::string>& arguments) {
+        app_.allow_extras()->set_help_flag();
+        app_.set_version_flag();
+        parse(arguments, nullptr);
+    }
+
+    void parse(const std::vector<std::string>& arguments, const std::vector<Library>* libraries) {
+        try {
+            app_.parse(std::vector(arguments.rbegin(), arguments.rend()));
+            for (const ConfigEntry& entry : read_config_file(invocation_.settings.config_file)) apply(entry, libraries);
+            invocation_.operands.clear();
+            if (app_.count("operand") > 0) invocation_.operands.push_back(first_operand_);
+            if (app_.count("arguments") > 0) invocation_.operands.push_back(second_operand_);
+        } catch (const CLI::CallForHelp&) {
+            invocation_.just_print = app_.help();
+        } catch (const CLI::CallForVersion&) {
+            invocation_.just_print = app_.version() + '\n';
+        } catch (const CLI::Error& failure) {
+            throw Error(failure.what());
+        }
+    }
+
+private:
+    template <class Value>
+    CLI::Option* add(const std::string& name, Value& value, const std::string& shape, const std::string& help) {
+        return app_.add_option(name, value, help)->type_name(shape);
+    }
+
+    template <class Value>
+    CLI::Option* add_repeatable(const std::string& name, Value& values, const std::string& shape,
+                                const std::string& help) {
+        return add(name, values, shape, help)
+            ->allow_extra_args(false)
+            ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
+    }
+
+    void apply(const ConfigEntry& entry, const std::vector<Library>* libraries) {
+        const std::string& file = invocation_.settings.config_file;
+        if (!entry.table.empty()) {
+            if (libraries == nullptr) return;
+            const auto owns = [&](const Library& library) {
+                return library.name == entry.table && library.problem.empty();
+            };
+            if (std::none_of(libraries->begin(), libraries->end(), owns)) {
+                return log(KERF_LOG_WARN, fmt::format("{}: {}.{} is ignored, as there is no such plugin.", file,
+                                                      entry.table, entry.name));
+            }
+        }
+        CLI::Option* option = entry.name == "config" ? nullptr : app_.get_option_no_throw("--" + entry.name);
+        if (option == nullptr && libraries != nullptr)
+            throw Error(fmt::format("{}: unknown option {}", file, entry.name));
+        // The command line wins, but adds to a list.
+        if (option == nullptr ||
+            (option->count() > 0 && option->get_multi_option_policy() != CLI::MultiOptionPolicy::TakeAll))
+            return;
+        if (entry.values.empty()) return;
+        option->add_result(entry.values);
+        option->run_callback();
+    }
+
+    Invocation& invocation_;
+    CLI::App app_{summary, "kerf [COMMAND]"};
+    std::string first_operand_, second_operand_, line_mode_;
+};
+
+}  // namespace
+
+Invocation read_command_line(const std::vector<std::string>& arguments) {
+    Invocation invocation;
+    Settings& settings = invocation.settings;
+    Parser(invocation).parse_early(arguments);
+    set_log_level(settings.log_level);
+
+    std::vector<std::string> folders = settings.plugin_folders;
+    folders.insert(folders.begin(), bundled_plugin_folder());
+    invocation.libraries = discover(folders, settings.disabled_plugins);
+
+    invocation.command.clear();
+    Parser parser(invocation);
+    for (Library& library : invocation.libraries) {
+        if (library.problem.empty()) parser.add_plugin_options(library);
+    }
+    parser.parse(arguments, &invocation.libraries);
+
+    for (const std::string& name : settings.disabled_plugins) {
+        const auto named = [&](const Library& library) { return library.name == name; };
+        if (std::none_of(invocation.libraries.begin(), invocation.libraries.end(), named)) {
+            log(KERF_LOG_WARN, fmt::format("--disable {} matches no plugin.", name));
+        }
+    }
+    if (std::string& state = settings.options["state-dir"]; state != "none") state = absolute_local_path(state);
+    return invocation;
+}
+
+}  // namespace kerf::host

@@ -1,0 +1,92 @@
+// A file system. Paths are absolute and free of symlinks: a backend follows none, and fails where it meets one.
+// A backend is used from many threads at once. Failures throw Error with the bare reason; callers name the file.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "kerf/abi/write.h"
+
+namespace kerf::host {
+
+/// For one thread at a time.
+class Reader {
+public:
+    virtual ~Reader() = default;
+    /// 0 only at the end.
+    virtual size_t read(char* buffer, size_t capacity) = 0;
+};
+
+/// For one thread at a time.
+class Writer {
+public:
+    virtual ~Writer() = default;
+    virtual void write(std::string_view bytes) = 0;
+    /// Ends the file here, gives it its attributes and closes it; if `durable`, only once it is on the disk.
+    /// KERF_UNSUPPORTED if it cannot be made like the file that it is to replace.
+    virtual void finish(bool durable) = 0;
+};
+
+class Folder {
+public:
+    using Receiver = std::function<void(std::span<const kerf_entry>)>;
+
+    virtual ~Folder() = default;
+    /// For one thread at a time.
+    virtual void list(const Receiver& receive) = 0;
+    /// Regular files only.
+    virtual std::unique_ptr<Reader> open(std::string_view name, kerf_stat& stat) = 0;
+};
+
+struct Attributes {
+    uint32_t mode = KERF_KEEP;
+    uint32_t owner = KERF_KEEP;
+    uint32_t group = KERF_KEEP;
+    /// The file that this one is to replace. It must then get that owner, and those extended attributes.
+    std::string like = {};
+};
+
+class Backend {
+public:
+    virtual ~Backend() = default;
+
+    /// What stands before a path in its real name: nothing for this machine, else the start of a URL.
+    virtual std::string_view origin() const = 0;
+    virtual kerf_traits traits() const = 0;
+
+    virtual kerf_stat stat(const std::string& path) = 0;
+    virtual std::string read_link(const std::string& path) = 0;
+    virtual std::unique_ptr<Folder> open_folder(const std::string& path) = 0;
+    /// Regular files only.
+    virtual std::unique_ptr<Reader> open(const std::string& path, kerf_stat& stat) = 0;
+
+    /// The file must not exist.
+    virtual std::unique_ptr<Writer> create(const std::string& path, const Attributes& attributes) = 0;
+    /// Writes over an existing file from its start.
+    virtual std::unique_ptr<Writer> overwrite(const std::string& path) = 0;
+    virtual void make_symlink(const std::string& path, const std::string& target) = 0;
+    virtual void make_folder(const std::string& path) = 0;
+    /// Atomic. KERF_UNSUPPORTED where a rename cannot do it, and KERF_EXISTS if `to` does without `replace`.
+    virtual void rename(const std::string& from, const std::string& to, bool replace) = 0;
+    /// A folder must be empty.
+    virtual void remove(const std::string& path, bool is_folder) = 0;
+    /// Returns once these files or folders are on the disk.
+    virtual void sync(std::span<const std::string> paths) = 0;
+};
+
+/// A path on a backend.
+struct Location {
+    Backend* backend = nullptr;
+    std::string path;
+
+    std::string real_name() const { return std::string(backend->origin()) + path; }
+    kerf_stat stat() const { return backend->stat(path); }
+    /// The top is its own parent.
+    Location parent() const { return {backend, path.substr(0, std::max<size_t>(path.rfind('/'), 1))}; }
+    bool operator==(const Location&) const = default;
+};
+
+}  // namespace kerf::host

@@ -1,0 +1,208 @@
+#include "files/change.hpp"
+
+#include <map>
+#include <set>
+
+#include "log.hpp"
+
+namespace kerf::host {
+namespace {
+
+// Staged bytes go to the journal and the disk in batches of this size, so a change of any size takes little memory.
+constexpr size_t batch_bytes = 8 << 20;
+
+bool is_same_version(const kerf_stat& left, const kerf_stat& right) {
+    return left.kind == right.kind && left.inode == right.inode && left.bytes == right.bytes &&
+           left.modified == right.modified && left.changed == right.changed;
+}
+
+void sync_all(const std::map<Backend*, std::set<std::string>>& paths) {
+    for (const auto& [backend, some] : paths) backend->sync(std::vector(some.begin(), some.end()));
+}
+
+}  // namespace
+
+Change::Change(std::vector<Place> places, Context context) : context_(std::move(context)), journal_(context_.history) {
+    for (Place& place : places) {
+        const kerf_stat stat = trying_to("reach", place.shown, [&] { return place.location.stat(); });
+        targets_.push_back({std::move(place), targets_.size(), stat});
+    }
+    std::vector<FileLocks::Claim> claims;
+    std::map<std::string, size_t> first_names;
+    for (Target& target : targets_) {
+        const Location& location = target.place.location;
+        const bool linked = target.stat.kind == KERF_FILE && target.stat.links > 1;
+        const std::string identity =
+            linked ? fmt::format("{}:{}", target.stat.device, target.stat.inode) : location.real_name();
+        target.first_name = first_names.emplace(identity, target.first_name).first->second;
+        claims.push_back({&location, target.stat});
+    }
+    locks_.emplace(claims, context_.stop_if_cancelled);
+}
+
+Change::~Change() {
+    if (!closed_) guarded(nullptr, [&] { roll_back(); });
+}
+
+const State& Change::read(size_t index) {
+    Target& target = targets_.at(index);
+    if (closed_ || target.staged || target.first_name != index) throw Error("A change was given one file twice.");
+    if (!target.state) {
+        target.state = trying_to("read", target.place.shown, [&] {
+            target.stat = target.place.location.stat();
+            return read_state(target.place.location, target.stat);
+        });
+    }
+    return *target.state;
+}
+
+void Change::stage(size_t index, const kerf_state& state) {
+    context_.stop_if_cancelled();
+    if (state.kind != KERF_ABSENT && state.kind != KERF_FILE && state.kind != KERF_SYMLINK)
+        throw Error("A change can stage only files and symlinks.");
+    const bool changes = !read(index).holds_same_as(state);
+    Target& target = targets_[index];
+    const Location& location = target.place.location;
+    if (changes && state.kind != KERF_ABSENT && target.stat.kind == KERF_FILE && (target.stat.mode & 0222U) == 0) {
+        throw Error(printed(target.place.shown) + " is read-only: it has no write permission.", KERF_NO_ACCESS);
+    }
+    // Copied first, as the new bytes may be borrowed from the old.
+    Step step;
+    step.after = State::copy_of(state);
+    step.before = *std::exchange(target.state, std::nullopt);
+    target.staged = true;
+    // An undo that finds nothing left to do must still retire its change.
+    if (context_.dry_run || (!changes && (context_.reverts == 0 || !steps_.empty()))) return;
+
+    if (step.before.kind == KERF_ABSENT)
+        step.before.folders = trying_to("reach", target.place.shown, [&] { return missing_folders(location); });
+    unflushed_bytes_ += step.before.bytes.size() + step.after.bytes.size();
+    steps_.push_back(
+        {target, std::move(step), Slot(location, journal_, static_cast<uint32_t>(steps_.size())), changes});
+    if (unflushed_bytes_ > batch_bytes && targets_.size() > 1) flush(false);
+}
+
+void Change::flush(bool last) {
+    // The journal comes first, so that no temporary file exists which recovery would not find.
+    std::vector<kerf_step> records;
+    std::deque<kerf_state> states;
+    std::deque<std::string> names;
+    for (size_t index = flushed_; index < steps_.size(); ++index) {
+        const Pending& pending = steps_[index];
+        records.push_back({sizeof(kerf_step), static_cast<uint32_t>(index), 0,
+                           borrow(names.emplace_back(pending.target.place.location.real_name())),
+                           &states.emplace_back(pending.step.before.borrowed()),
+                           &states.emplace_back(pending.step.after.borrowed())});
+    }
+    uint64_t bytes_to_come = 0;
+    for (const Target& target : targets_) bytes_to_come += last || target.staged ? 0 : target.stat.bytes;
+    if (!records.empty()) journal_.record(records, context_.reverts, bytes_to_come);
+
+    const bool alone = last && steps_.size() == 1 && flushed_ == 0;
+    while (flushed_ < steps_.size()) {
+        Pending& pending = steps_[flushed_++];
+        if (!pending.changes) continue;
+        trying_to("write", pending.target.place.shown, [&] {
+            make_folders(pending.target.place.location, pending.step.before.folders);
+            pending.slot.prepare(pending.step.after, pending.target.stat, alone);
+        });
+        if (last || !journal_.exists()) continue;
+        std::string().swap(pending.step.before.bytes);
+        std::string().swap(pending.step.after.bytes);
+        pending.has_bytes = false;
+    }
+    unflushed_bytes_ = 0;
+    if (last && !alone) sync_staged_files();
+}
+
+void Change::sync_staged_files() {
+    std::map<Backend*, std::set<std::string>> files;
+    for (const Pending& pending : steps_) {
+        if (const std::string* file = pending.slot.staged_file())
+            files[pending.target.place.location.backend].insert(*file);
+    }
+    trying_to("sync", "the new files", [&] { sync_all(files); });
+}
+
+Step Change::whole_step(size_t index) const {
+    return steps_[index].has_bytes ? steps_[index].step : journal_.load(index);
+}
+
+void Change::switch_files() {
+    // One rename is atomic by itself. Anything more, or a removal, first needs the old bytes safe on disk.
+    const bool several = steps_.size() > 1;
+    if (several || steps_.front().step.after.kind == KERF_ABSENT) journal_.secure();
+    context_.stop_if_cancelled();
+
+    std::map<Backend*, std::set<std::string>> folders;
+    for (size_t index = 0; index < steps_.size(); ++index) {
+        Pending& pending = steps_[index];
+        if (!pending.changes) continue;
+        const Place& place = pending.target.place;
+        trying_to("write", place.shown, [&] {
+            // Other programs ignore our locks.
+            if (!is_same_version(place.location.stat(), pending.target.stat))
+                throw Error("another program changed it during the edit; try again");
+            pending.slot.install([&] { return whole_step(index).after.bytes; });
+        });
+        Location folder = place.location;
+        for (uint32_t level = 0; level <= pending.step.before.folders; ++level) {
+            folder = folder.parent();
+            folders[folder.backend].insert(folder.path);
+        }
+    }
+    // Else a power cut could keep the journal's "done" and lose some of the renames.
+    if (several) trying_to("sync", "the changed folders", [&] { sync_all(folders); });
+}
+
+void Change::commit() {
+    if (closed_) throw Error("A change was committed twice.");
+    try {
+        if (!steps_.empty()) {
+            flush(true);
+            switch_files();
+        }
+    } catch (const Error& failure) {
+        throw Error(failure.what() + (' ' + roll_back()), failure.status());
+    }
+    closed_ = true;
+    journal_.finish(KERF_CHANGE_DONE);
+    for (const Pending& pending : steps_) {
+        if (pending.step.after.kind == KERF_ABSENT)
+            remove_folders(pending.target.place.location, pending.step.after.folders);
+        if (pending.slot.lacked_copy()) {
+            context_.hint(printed(pending.target.place.shown) +
+                          " had to be written in place, with no copy on disk in case of a crash.");
+        }
+    }
+}
+
+std::string Change::roll_back() {
+    closed_ = true;
+    std::string stuck;
+    bool tidy = true;
+    // Temporary files go first: on a full disk, restoring needs their room.
+    for (size_t index = 0; index < flushed_; ++index)
+        tidy = guarded(nullptr, [&] { steps_[index].slot.discard(); }) == KERF_OK && tidy;
+    for (size_t index = flushed_; index-- > 0;) {
+        Pending& pending = steps_[index];
+        const auto restore = [&] {
+            Step step = whole_step(index);
+            step.torn = pending.slot.written_in_place();
+            pending.slot.restore(step);
+        };
+        if (pending.slot.touched() && guarded(nullptr, restore) != KERF_OK) {
+            guarded(nullptr, [&] { pending.slot.discard(); });
+            stuck += (stuck.empty() ? "" : ", ") + printed(pending.target.place.shown);
+        }
+        remove_folders(pending.target.place.location, pending.step.before.folders);
+    }
+    journal_.finish(stuck.empty() && tidy ? KERF_CHANGE_DROPPED : KERF_CHANGE_UNFINISHED);
+    if (stuck.empty()) return "Nothing was changed.";
+    const std::string message =
+        "These could not be restored and may hold new bytes: " + kit::abridged(stuck, 1000) + '.';
+    log(KERF_LOG_ERROR, message);
+    return message + (journal_.exists() ? " The next kerf to start will try again." : "");
+}
+
+}  // namespace kerf::host

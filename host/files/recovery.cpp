@@ -1,0 +1,99 @@
+#include "files/recovery.hpp"
+
+#include <map>
+
+#include "files/locks.hpp"
+#include "files/slot.hpp"
+#include "log.hpp"
+
+namespace kerf::host {
+namespace {
+
+class Recovery {
+public:
+    Recovery(const kerf_history_service& history, uint64_t change)
+        : history_(history), change_(change), journal_(&history, change) {}
+
+    void run(const WritableFinder& find_writable) {
+        for (const std::string& name : History(history_).files(change_)) {
+            const auto file = find_writable(name);
+            if (!file) return;
+            files_.push_back(*file);
+        }
+        std::vector<FileLocks::Claim> claims;
+        for (const Location& file : files_) claims.push_back({&file, file.stat()});
+        const FileLocks locks(claims, [] {});
+
+        // With every file written, only the note that it was done is missing, and its reply may have gone out.
+        if (is_complete()) return journal_.finish(KERF_CHANGE_DONE);
+        roll_back();
+        journal_.finish(KERF_CHANGE_RECOVERED);
+    }
+
+private:
+    bool is_complete() {
+        for (size_t index = files_.size(); index-- > 0;) {
+            const State after = journal_.load(index).after;
+            kerf_stat stat = files_[index].stat();
+            if (stat.kind != after.kind || (stat.kind == KERF_FILE && stat.bytes != after.bytes.size())) return false;
+            if (!read_state(files_[index], stat).holds_same_as(after.borrowed())) return false;
+        }
+        return true;
+    }
+
+    void roll_back() {
+        std::map<Backend*, std::vector<std::string>> folders;
+        for (size_t index = files_.size(); index-- > 0;) {
+            const Location& file = files_[index];
+            const Step step = journal_.load(index);
+            Slot slot(file, journal_, static_cast<uint32_t>(index));
+            if (!slot.restore(step, [&](const State& torn) { save(file, torn, step.before); })) {
+                log(KERF_LOG_WARN,
+                    printed(file.real_name()) + " was changed after a change to it was cut off, and is left as it is.");
+            }
+            remove_folders(file, step.before.folders);
+            if (slot.touched() && file.parent().stat().kind == KERF_FOLDER)
+                folders[file.backend].push_back(file.parent().path);
+        }
+        for (auto& [backend, paths] : folders) {
+            std::erase_if(paths,
+                          [owner = backend](const std::string& path) { return owner->stat(path).kind != KERF_FOLDER; });
+            backend->sync(paths);
+        }
+        log(KERF_LOG_WARN, fmt::format("Rolled back a change to {} that a dead process left unfinished.",
+                                       kit::counted(files_.size(), "file")));
+    }
+
+    /// The history has a file's old and new bytes already, but not a mixture of them.
+    void save(const Location& file, const State& torn, const State& restored) {
+        const std::string name = file.real_name();
+        const kerf_state before = torn.borrowed();
+        const kerf_state after = restored.borrowed();
+        const kerf_step step{sizeof(kerf_step), 0, 0, borrow(name), &before, &after};
+        Journal copy(&history_);
+        copy.record({&step, 1}, 0, 0);
+        copy.finish(KERF_CHANGE_RECOVERED);
+    }
+
+    const kerf_history_service& history_;
+    uint64_t change_;
+    Journal journal_;
+    std::vector<Location> files_;
+};
+
+}  // namespace
+
+void recover(const kerf_history_service& history, const WritableFinder& find_writable) {
+    const auto logging_failure = [](const auto& work) {
+        std::string message;
+        const kerf_sink error = sink_into(message);
+        if (guarded(&error, work) != KERF_OK)
+            log(KERF_LOG_WARN, "An unfinished change could not be rolled back: " + message);
+    };
+    const auto recover_one = [&](uint64_t change) {
+        logging_failure([&] { Recovery(history, change).run(find_writable); });
+    };
+    logging_failure([&] { checked_each<uint64_t>(recover_one, history.unfinished, history.self); });
+}
+
+}  // namespace kerf::host

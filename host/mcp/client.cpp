@@ -1,0 +1,43 @@
+#include "mcp/client.hpp"
+
+namespace kerf::host {
+
+std::string_view Client::version() const {
+    const std::lock_guard lock(mutex_);
+    return version_;
+}
+
+void Client::set_version(std::string_view version) {
+    const std::lock_guard lock(mutex_);
+    version_ = version;
+}
+
+void Client::call_started(const std::string& id, Request& request) {
+    const std::lock_guard lock(mutex_);
+    calls_.emplace(id, &request);
+}
+
+void Client::call_ended(const std::string& id, const Request& request) {
+    const std::lock_guard lock(mutex_);
+    auto call = calls_.lower_bound(id);
+    while (call->second != &request) ++call;
+    calls_.erase(call);
+    call_ended_.notify_all();
+}
+
+void Client::cancel(const std::string& id) {
+    const std::lock_guard lock(mutex_);
+    for (auto [call, end] = calls_.equal_range(id); call != end; ++call) call->second->cancel();
+}
+
+void Client::cancel_all() {
+    const std::lock_guard lock(mutex_);
+    for (const auto& call : calls_) call.second->cancel();
+}
+
+bool Client::wait_for_fewer_calls_than(size_t count, std::chrono::milliseconds patience) {
+    std::unique_lock lock(mutex_);
+    return call_ended_.wait_for(lock, patience, [&] { return calls_.size() < count; });
+}
+
+}  // namespace kerf::host

@@ -1,0 +1,172 @@
+#include "mcp/dispatcher.hpp"
+
+#include <algorithm>
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+#include "log.hpp"
+#include "mcp/id_scanner.hpp"
+#include "mcp/tool_json.hpp"
+
+namespace kerf::host {
+namespace {
+
+constexpr std::string_view only_version_with_batches = "2025-03-26";
+
+/// Gathers the responses to a batch into one.
+class BatchOutlet : public Outlet {
+public:
+    BatchOutlet(std::shared_ptr<Outlet> outer, size_t size) : outer_(std::move(outer)), missing_(size) {}
+
+    void notify(std::string message) override { outer_->notify(std::move(message)); }
+
+    void respond(std::string message) override {
+        const std::lock_guard lock(mutex_);
+        if (!message.empty()) responses_.append(responses_.empty() ? "[" : ",").append(message);
+        if (--missing_ == 0) outer_->respond(responses_.empty() ? "" : responses_ + ']');
+    }
+
+private:
+    std::shared_ptr<Outlet> outer_;
+    std::mutex mutex_;
+    size_t missing_;
+    std::string responses_;
+};
+
+json::value scanned_id(const std::string& text) {
+    json::error_code malformed;
+    return id_of(json::parse("{\"id\":" + text + '}', malformed));
+}
+
+json::object capabilities() { return {{"tools", json::object()}}; }
+
+json::object cacheable(json::object result, bool modern) {
+    if (modern) {
+        result["ttlMs"] = 0;
+        result["cacheScope"] = "private";
+    }
+    return result;
+}
+
+ProgressSink progress_sink(const Message& request, const std::shared_ptr<Outlet>& outlet) {
+    const json::value* token = request.meta("progressToken");
+    if (token == nullptr || !(token->is_string() || token->is_int64() || token->is_uint64())) return {};
+    return [token = json::value(*token), outlet](uint64_t done, uint64_t total, std::string_view text) {
+        json::object params{{"progress", done}};
+        params["progressToken"] = token;
+        if (total > 0) params["total"] = total;
+        if (!text.empty()) params["message"] = kit::abridged(text);
+        outlet->notify(notification_text("notifications/progress", std::move(params)));
+    };
+}
+
+}  // namespace
+
+std::string Dispatcher::oversized(const std::string& id) {
+    return fault_text(scanned_id(id), {Fault::invalid_request, "The request is over the limit of 32 MiB."});
+}
+
+void Dispatcher::receive(std::string_view text, const Origin& origin) {
+    json::value value;
+    try {
+        value = parse_message(text);
+    } catch (const Fault& fault) {
+        IdScanner scanner;
+        scanner.feed(text);
+        return origin.outlet->respond(fault_text(scanned_id(scanner.id()), fault));
+    }
+    const bool is_batch =
+        value.is_array() && !value.get_array().empty() && origin.client->version() == only_version_with_batches;
+    is_batch ? receive_batch(value.get_array(), origin) : receive_one(std::move(value), origin);
+}
+
+void Dispatcher::receive_batch(json::array& messages, const Origin& origin) {
+    const Origin within{origin.client, std::make_shared<BatchOutlet>(origin.outlet, messages.size()), origin.arrival};
+    for (json::value& message : messages) {
+        if (const json::value* method = message.is_object() ? message.get_object().if_contains("method") : nullptr;
+            method != nullptr && *method == "initialize") {
+            within.outlet->respond(
+                fault_text(id_of(message), {Fault::invalid_request, "initialize cannot be part of a batch."}));
+        } else {
+            receive_one(std::move(message), within);
+        }
+    }
+}
+
+void Dispatcher::receive_one(json::value value, const Origin& origin) {
+    const json::value id = id_of(value);
+    try {
+        Message message(std::move(value));
+        if (message.is_request()) return handle_request(message, origin);
+        const json::value* cancelled = message.params.if_contains("requestId");
+        if (message.method == "notifications/cancelled" && cancelled != nullptr)
+            origin.client->cancel(json::serialize(*cancelled));
+        origin.outlet->respond("");
+    } catch (const Fault& fault) {
+        origin.outlet->respond(fault_text(id, fault));
+    } catch (const std::exception& failure) {
+        log(KERF_LOG_ERROR, failure.what());
+        origin.outlet->respond(fault_text(id, {Fault::internal_error, kit::abridged(failure.what())}));
+    }
+}
+
+void Dispatcher::handle_request(Message& request, const Origin& origin) {
+    if (request.modern) {
+        require_modern_meta(request);
+        require_supported_version(request);
+    }
+    if (request.method == "tools/call") return call_tool(request, origin);
+    origin.outlet->respond(result_text(request.id, answer(request, *origin.client), request.modern));
+}
+
+json::object Dispatcher::answer(const Message& request, Client& client) const {
+    const std::string& method = request.method;
+    if (method == "tools/list") return cacheable({{"tools", tools_json(server_.plugins().listed())}}, request.modern);
+    if (method == "server/discover") {
+        return cacheable({{"supportedVersions", supported_versions()}, {"capabilities", capabilities()}}, true);
+    }
+    if (!request.modern && method == "ping") return {};
+    if (!request.modern && method == "initialize") {
+        const auto* known =
+            std::find(legacy_versions.begin(), legacy_versions.end(), request.text_param("protocolVersion"));
+        client.set_version(known != legacy_versions.end() ? *known : legacy_versions.front());
+        return {{"protocolVersion", client.version()}, {"capabilities", capabilities()}, {"serverInfo", server_info()}};
+    }
+    throw Fault{Fault::unknown_method, "Unknown method: " + kit::abridged(method)};
+}
+
+void Dispatcher::call_tool(Message& request, const Origin& origin) {
+    const std::string_view name = request.text_param("name");
+    const Tool* tool = server_.plugins().find_listed(name);
+    if (tool == nullptr) throw Fault{Fault::invalid_params, "Unknown tool: " + kit::abridged(name)};
+    json::value& arguments = request.params["arguments"];
+    if (arguments.is_null()) arguments.emplace_object();
+    if (!arguments.is_object()) throw Fault{Fault::invalid_params, "params.arguments must be an object."};
+
+    const auto call = std::make_shared<Request>(server_, origin.client->session(), *tool, origin.arrival,
+                                                progress_sink(request, origin.outlet));
+    const std::string key = json::serialize(request.id);
+    const std::string_view version = request.modern ? modern_version : origin.client->version();
+    auto work = [call, origin, key, version, id = json::value(request.id), text = json::serialize(arguments)] {
+        std::string response;
+        if (guarded(nullptr, [&] {
+                response = result_text(id, reply_json(call->run(text), version), version == modern_version);
+            }) != KERF_OK) {
+            call->settle(false);
+            response = fault_text(id, {Fault::internal_error, "The reply could not be built."});
+        }
+        const bool wanted = !call->cancelled();
+        call->settle(wanted);
+        origin.outlet->respond(wanted ? std::move(response) : "");
+        origin.client->call_ended(key, *call);
+    };
+    origin.client->call_started(key, *call);
+    try {
+        ((tool->flags & KERF_TOOL_WAITS) != 0 ? waiting_workers_ : workers_).submit(std::move(work));
+    } catch (...) {
+        origin.client->call_ended(key, *call);
+        throw;
+    }
+}
+
+}  // namespace kerf::host

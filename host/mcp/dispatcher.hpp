@@ -1,0 +1,53 @@
+#pragma once
+
+#include <memory>
+
+#include "mcp/client.hpp"
+#include "mcp/workers.hpp"
+#include "server.hpp"
+
+namespace boost::json {
+class array;
+class object;
+class value;
+}  // namespace boost::json
+
+namespace kerf::host {
+
+struct Message;
+
+constexpr size_t max_message_bytes = size_t{32} << 20U;
+
+/// Who sent a message, when, and how to answer.
+struct Origin {
+    std::shared_ptr<Client> client;
+    std::shared_ptr<Outlet> outlet;
+    uint64_t arrival;
+};
+
+/// MCP in both eras, for every transport. Tool calls go to workers; all else is answered at once, so a cancellation
+/// never waits behind work. Safe for all threads. Its destructor waits for the calls that are running.
+class Dispatcher {
+public:
+    explicit Dispatcher(Server& server) : server_(server) {}
+
+    /// Responds through the outlet exactly once, now or later.
+    void receive(std::string_view text, const Origin& origin);
+
+    /// The response to a message over max_message_bytes. `id` is from an IdScanner.
+    static std::string oversized(const std::string& id);
+
+private:
+    void receive_batch(boost::json::array& messages, const Origin& origin);
+    void receive_one(boost::json::value value, const Origin& origin);
+    void handle_request(Message& request, const Origin& origin);
+    boost::json::object answer(const Message& request, Client& client) const;
+    void call_tool(Message& request, const Origin& origin);
+
+    Server& server_;
+    // Tools that mostly wait have their own threads, so that they never starve the others.
+    Workers workers_{64};
+    Workers waiting_workers_{256};
+};
+
+}  // namespace kerf::host

@@ -1,0 +1,126 @@
+#include "mcp/message.hpp"
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+
+namespace kerf::host {
+namespace {
+
+constexpr std::string_view version_key = "io.modelcontextprotocol/protocolVersion";
+constexpr std::string_view capabilities_key = "io.modelcontextprotocol/clientCapabilities";
+
+std::string envelope_text(json::object members) {
+    members["jsonrpc"] = "2.0";
+    return json::serialize(members);
+}
+
+}  // namespace
+
+json::value parse_message(std::string_view text) {
+    json::parse_options options;
+    options.max_depth = 64;
+    json::error_code failure;
+    json::value value = json::parse(text, failure, {}, options);
+    if (failure == json::error::too_deep)
+        throw Fault{Fault::parse_error, "The JSON is nested deeper than the limit of 64."};
+    if (failure) throw Fault{Fault::parse_error, "The message is not JSON in UTF-8: " + failure.message() + '.'};
+    return value;
+}
+
+json::value id_of(const json::value& value) {
+    const json::value* id = value.is_object() ? value.get_object().if_contains("id") : nullptr;
+    return id != nullptr && (id->is_string() || id->is_int64() || id->is_uint64()) ? *id : json::value();
+}
+
+Message::Message(json::value value) : id(id_of(value)) {
+    const auto refuse = [](const char* reason) { throw Fault{Fault::invalid_request, reason}; };
+    json::object* members = value.if_object();
+    if (members == nullptr) throw Fault{Fault::invalid_request, "A message must be a JSON object."};
+    const json::value* version = members->if_contains("jsonrpc");
+    if (version == nullptr || *version != "2.0") refuse("A message needs \"jsonrpc\": \"2.0\".");
+
+    const json::value* name = members->if_contains("method");
+    if (name == nullptr && (members->contains("result") || members->contains("error"))) return;
+    if (name == nullptr || !name->is_string() || name->get_string().empty()) refuse("A request needs a method.");
+    if (id.is_null() && members->contains("id")) refuse("An id must be a string or an integer.");
+    method = std::string_view(name->get_string());
+
+    if (json::value* given = members->if_contains("params"); given != nullptr && !given->is_null()) {
+        if (given->is_object()) {
+            params = std::move(given->get_object());
+        } else if (is_request()) {
+            throw Fault{Fault::invalid_params, "params must be an object."};
+        }
+    }
+    modern = meta(version_key) != nullptr || method == "server/discover";
+}
+
+const json::value* Message::meta(std::string_view key) const {
+    const json::value* members = params.if_contains("_meta");
+    return members != nullptr && members->is_object() ? members->get_object().if_contains(key) : nullptr;
+}
+
+std::string_view Message::text_param(std::string_view key) const {
+    const json::value* value = params.if_contains(key);
+    if (value == nullptr || !value->is_string())
+        throw Fault{Fault::invalid_params, "params." + std::string(key) + " must be a string."};
+    return value->get_string();
+}
+
+void require_modern_meta(const Message& request) {
+    const json::value* version = request.meta(version_key);
+    const json::value* capabilities = request.meta(capabilities_key);
+    if (version == nullptr || !version->is_string() || capabilities == nullptr || !capabilities->is_object()) {
+        throw Fault{Fault::invalid_params,
+                    "params._meta needs " + std::string(version_key) + " and " + std::string(capabilities_key) + '.'};
+    }
+}
+
+void require_supported_version(const Message& request) {
+    const json::value& requested = *request.meta(version_key);
+    if (std::string_view(requested.get_string()) == modern_version) return;
+    json::object data;
+    data["supported"] = supported_versions();
+    data["requested"] = requested;
+    throw Fault{Fault::unsupported_version, "This protocol version is not supported. Older ones start with initialize.",
+                data};
+}
+
+json::object server_info() { return {{"name", "kerf"}, {"version", KERF_VERSION}}; }
+
+json::array supported_versions() {
+    json::array versions(legacy_versions.begin(), legacy_versions.end());
+    versions.emplace(versions.begin(), modern_version);
+    return versions;
+}
+
+std::string result_text(const json::value& id, json::object result, bool modern) {
+    if (modern) {
+        result["resultType"] = "complete";
+        json::value& meta = result["_meta"];
+        (meta.is_null() ? meta.emplace_object() : meta.get_object())["io.modelcontextprotocol/serverInfo"] =
+            server_info();
+    }
+    json::object members;
+    members["id"] = id;
+    members["result"] = std::move(result);
+    return envelope_text(std::move(members));
+}
+
+std::string fault_text(const json::value& id, const Fault& fault) {
+    json::object error{{"code", static_cast<int>(fault.code)}, {"message", fault.message}};
+    if (!fault.data.is_null()) error["data"] = fault.data;
+    json::object members;
+    members["id"] = id;
+    members["error"] = std::move(error);
+    return envelope_text(std::move(members));
+}
+
+std::string notification_text(std::string_view method, json::object params) {
+    json::object members;
+    members["method"] = method;
+    members["params"] = std::move(params);
+    return envelope_text(std::move(members));
+}
+
+}  // namespace kerf::host

@@ -1,0 +1,17 @@
+// Tools and their replies, as a protocol revision has them.
+#pragma once
+
+#include <span>
+
+#include "mcp/message.hpp"
+#include "session/request.hpp"
+
+namespace kerf::host {
+
+json::array tools_json(std::span<const Tool* const> tools);
+
+json::object reply_json(const Reply& reply, std::string_view version);
+
+std::string base64(std::string_view bytes);
+
+}  // namespace kerf::host

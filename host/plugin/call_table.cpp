@@ -1,0 +1,48 @@
+#include "plugin/tables.hpp"
+#include "server.hpp"
+
+namespace kerf::host {
+namespace {
+
+template <class Use>
+void with_reply(kerf_call* call, Use use) {
+    guarded(nullptr, [&] { Request::of(call).with_reply(use); });
+}
+
+void add_text(kerf_call* call, kerf_str text) {
+    with_reply(call, [&](Reply& reply) { reply.add_text(view(text)); });
+}
+
+void add_media(kerf_call* call, kerf_str mime_type, kerf_str bytes) {
+    with_reply(call, [&](Reply& reply) {
+        reply.add({Block::Kind::media, std::string(view(bytes)), kit::repair_utf8(view(mime_type))});
+    });
+}
+
+void hint(kerf_call* call, kerf_str text) {
+    with_reply(call, [&](Reply& reply) { reply.hint(view(text)); });
+}
+
+uint64_t budget(kerf_call* call) {
+    return Request::of(call).with_reply([](const Reply& reply) { return reply.room(); });
+}
+
+void progress(kerf_call* call, uint64_t done, uint64_t total, kerf_str message) {
+    guarded(nullptr, [&] { Request::of(call).progress(done, total, view(message)); });
+}
+
+uint32_t cancelled(kerf_call* call) { return Request::of(call).cancelled() ? 1 : 0; }
+
+uint32_t lists_tool(kerf_call* call, kerf_str name) {
+    return Request::of(call).server().plugins().find_listed(view(name)) != nullptr ? 1 : 0;
+}
+
+}  // namespace
+
+const kerf_call_service& call_table() {
+    static constexpr kerf_call_service table{sizeof table, add_text, add_media, hint,
+                                             budget,       progress, cancelled, lists_tool};
+    return table;
+}
+
+}  // namespace kerf::host

@@ -1,0 +1,100 @@
+#include <algorithm>
+#include <boost/json/parse.hpp>
+#include <cctype>
+
+#include "log.hpp"
+#include "plugin/tables.hpp"
+
+namespace kerf::host {
+namespace {
+
+constexpr size_t max_tool_name = 128;
+
+/// Runs a registration. One that is refused keeps the plugin from starting.
+template <class Body>
+kerf_status registering(const kerf_host* host, const kerf_sink* error, Body body) {
+    Plugin& plugin = Plugin::of(host);
+    if (plugin.started) return guarded(error, [] { throw Error("A plugin registers only while it starts."); });
+    const kerf_sink problem = sink_into(plugin.library.problem);
+    const kerf_status status = guarded(&problem, [&] { body(plugin); });
+    if (status != KERF_OK) put(error, plugin.library.problem);
+    return status;
+}
+
+bool is_tool_name(std::string_view name) {
+    const auto allowed = [](unsigned char byte) {
+        return std::isalnum(byte) != 0 || byte == '_' || byte == '-' || byte == '.';
+    };
+    return !name.empty() && name.size() <= max_tool_name && std::all_of(name.begin(), name.end(), allowed);
+}
+
+bool is_object_schema(std::string_view text) {
+    boost::json::error_code fault;
+    const boost::json::value schema = boost::json::parse(text, fault);
+    const boost::json::value* type = schema.is_object() ? schema.get_object().if_contains("type") : nullptr;
+    const boost::json::value* properties = type != nullptr ? schema.get_object().if_contains("properties") : nullptr;
+    return type != nullptr && *type == "object" && (properties == nullptr || properties->is_object());
+}
+
+kerf_status add_tool(const kerf_host* host, const kerf_tool* theirs, const kerf_sink* error) {
+    return registering(host, error, [&](Plugin& plugin) {
+        const kerf_tool tool = adopt(theirs);
+        const std::string name(view(tool.name));
+        const auto refuse = [&](std::string_view reason) {
+            throw Error(fmt::format("its tool \"{}\" {}", printed(name), reason));
+        };
+        if (!is_tool_name(name)) refuse("needs a name of 1 to 128 letters, digits, _ - and .");
+        if (plugin.registry->find(name) != nullptr) refuse("repeats the name of another");
+        if (tool.call == nullptr) refuse("has no function");
+        if ((tool.capabilities & ~plugin.library.descriptor.capabilities) != 0)
+            refuse("has a capability that the plugin does not declare");
+        if (!is_object_schema(view(tool.input_schema))) refuse("needs a JSON schema of type \"object\"");
+        plugin.tools.push_back({name, kit::repair_utf8(view(tool.description)), std::string(view(tool.input_schema)),
+                                tool.capabilities, tool.sets, tool.flags, tool.self, tool.call});
+    });
+}
+
+kerf_status add_service(const kerf_host* host, kerf_str name, const void* table, const kerf_sink* error) {
+    return registering(host, error, [&](Plugin& plugin) {
+        if (table == nullptr || service_for(plugin, view(name)) != nullptr) {
+            throw Error(fmt::format("its service \"{}\" is null or repeats the name of another", printed(view(name))));
+        }
+        plugin.services.emplace(view(name), table);
+    });
+}
+
+kerf_str option(const kerf_host* host, kerf_str name) {
+    const Plugin& plugin = Plugin::of(host);
+    const auto& given = plugin.registry->settings().options;
+    if (const auto found = given.find(view(name)); found != given.end()) return borrow(found->second);
+    for (const kerf_option& declared : plugin.library.options) {
+        if (view(declared.name) == view(name)) return declared.fallback;
+    }
+    return borrow("");
+}
+
+}  // namespace
+
+const void* service_for(const Plugin& plugin, std::string_view name) {
+    const uint32_t can = plugin.library.descriptor.capabilities;
+    if (name == KERF_CALL_SERVICE) return &call_table();
+    if (name == KERF_SESSION_SERVICE) return &session_table();
+    if (name == KERF_READ_SERVICE) return (can & KERF_CAN_READ) != 0 ? &read_table() : nullptr;
+    if (name == KERF_WRITE_SERVICE) return (can & KERF_CAN_WRITE) != 0 ? &write_table() : nullptr;
+    return plugin.registry->service(name);
+}
+
+kerf_host host_table() {
+    return {.size = sizeof(kerf_host),
+            .service = [](const kerf_host* host, kerf_str name) { return service_for(Plugin::of(host), view(name)); },
+            .option = option,
+            .log =
+                [](const kerf_host* host, uint32_t level, kerf_str message) {
+                    guarded(nullptr,
+                            [&] { log(level, fmt::format("{}: {}", Plugin::of(host).library.name, view(message))); });
+                },
+            .add_tool = add_tool,
+            .add_service = add_service};
+}
+
+}  // namespace kerf::host

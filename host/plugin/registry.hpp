@@ -1,0 +1,70 @@
+#pragma once
+
+#include <deque>
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "plugin/library.hpp"
+#include "session/request.hpp"
+#include "settings.hpp"
+
+namespace kerf::host {
+
+class Registry;
+
+/// A library, and what it registered when it started.
+struct Plugin {
+    /// What the plugin holds. The table comes first, so a pointer to it leads back here.
+    struct Link {
+        kerf_host table;
+        Plugin* plugin;
+    };
+    static Plugin& of(const kerf_host* table) { return *reinterpret_cast<const Link*>(table)->plugin; }
+
+    Library library;
+    Registry* registry;
+    Link link = {};
+    bool started = false;
+    void* instance = nullptr;
+    std::deque<Tool> tools = {};
+    std::map<std::string, const void*, std::less<>> services = {};
+    std::vector<std::function<void(uint64_t)>> session_watchers = {};
+};
+
+/// Starts plugins in the order of their needs, and stops them in reverse. Once built, it is safe for all threads.
+class Registry {
+public:
+    Registry(std::vector<Library> libraries, const Settings& settings);
+    Registry(const Registry&) = delete;
+    Registry& operator=(const Registry&) = delete;
+    ~Registry() { stop_all(); }
+
+    const std::deque<Plugin>& all() const { return plugins_; }
+    const Settings& settings() const { return settings_; }
+
+    /// The tools that a client sees, in a stable order.
+    const std::vector<const Tool*>& listed() const { return listed_; }
+    const Tool* find_listed(std::string_view name) const;
+    /// Among all tools of started plugins.
+    const Tool* find(std::string_view name) const;
+
+    /// A service that a started plugin provides, or null.
+    const void* service(std::string_view name) const;
+
+    void session_ended(uint64_t session) const;
+
+private:
+    std::string missing_service(const Plugin& plugin) const;
+    void start(Plugin& plugin);
+    void choose_listed();
+    void stop_all();
+
+    const Settings& settings_;
+    std::deque<Plugin> plugins_;
+    std::vector<Plugin*> started_;
+    std::vector<const Tool*> listed_;
+};
+
+}  // namespace kerf::host

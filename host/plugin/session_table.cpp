@@ -1,0 +1,42 @@
+#include "plugin/tables.hpp"
+#include "server.hpp"
+
+namespace kerf::host {
+namespace {
+
+uint64_t id(kerf_call* call) { return Request::of(call).session().id(); }
+uint32_t flags(kerf_call* call) { return Request::of(call).session().flags(); }
+uint64_t arrival(kerf_call* call) { return Request::of(call).arrival(); }
+uint64_t now(kerf_call*) { return next_moment(); }
+
+kerf_status set_workdir(kerf_call* call, const kerf_path* folder, const kerf_sink* error) {
+    return guarded(error, [&] {
+        Request& request = Request::of(call);
+        if (folder == nullptr) return request.session().set_workdir(request.server().first_workdir());
+        auto stat = sized<kerf_stat>();
+        checked(read_table().stat, folder, &stat);
+        if (stat.kind != KERF_FOLDER) throw Error(printed(folder->place.shown) + " is not a folder.");
+        request.session().set_workdir({folder->place.location, folder->real, "."});
+    });
+}
+
+void on_reply(kerf_call* call, void (*done)(void*, uint64_t), void* context) {
+    const auto wait = [&] { Request::of(call).on_reply([=](uint64_t sent) { done(context, sent); }); };
+    if (guarded(nullptr, wait) != KERF_OK) done(context, 0);
+}
+
+void on_end(const kerf_host* host, void (*ended)(void*, uint64_t), void* context) {
+    Plugin& plugin = Plugin::of(host);
+    guarded(nullptr, [&] {
+        if (!plugin.started) plugin.session_watchers.emplace_back([=](uint64_t session) { ended(context, session); });
+    });
+}
+
+}  // namespace
+
+const kerf_session_service& session_table() {
+    static constexpr kerf_session_service table{sizeof table, id, flags, set_workdir, arrival, now, on_reply, on_end};
+    return table;
+}
+
+}  // namespace kerf::host

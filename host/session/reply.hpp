@@ -1,0 +1,46 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace kerf::host {
+
+struct Block {
+    enum class Kind { text, media };
+
+    Kind kind;
+    std::string content;
+    std::string mime_type = {};
+};
+
+/// What a call answers. Its text is UTF-8 and within the budget, whatever the tool did.
+class Reply {
+public:
+    explicit Reply(size_t budget) : budget_(budget) {}
+
+    void add_text(std::string_view text);
+    void add(Block block) { blocks_.push_back(std::move(block)); }
+    void hint(std::string_view text);
+    void fail(std::string_view message);
+    size_t room() const;
+
+    /// Cuts the text to the budget and appends the hints. Nothing is added after this.
+    void close();
+
+    const std::vector<Block>& blocks() const { return blocks_; }
+    bool failed() const { return failed_; }
+    bool was_cut() const { return cut_; }
+
+private:
+    size_t text_bytes() const;
+    void cut_to(size_t limit);
+
+    size_t budget_;
+    std::vector<Block> blocks_;
+    std::vector<std::string> hints_;
+    bool failed_ = false;
+    bool cut_ = false;
+};
+
+}  // namespace kerf::host
