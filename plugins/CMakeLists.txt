@@ -1,0 +1,15 @@
+# kerf_bundled_plugin(<name> [<library>...]): the plugin in the folder of that name, built as a third party's would be.
+function(kerf_bundled_plugin name)
+    file(GLOB sources CONFIGURE_DEPENDS ${name}/*.cpp)
+    kerf_add_plugin(${name} SOURCES ${sources} LIBRARIES Kerf::kit ${ARGN})
+    set_target_properties(${name}_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${KERF_PLUGIN_DIR})
+endfunction()
+
+kerf_bundled_plugin(view)
+kerf_bundled_plugin(edit)
+kerf_bundled_plugin(batch)
+kerf_bundled_plugin(extract)
+kerf_bundled_plugin(replace)
+kerf_bundled_plugin(workdir Boost::json)
+kerf_bundled_plugin(lines)
+kerf_bundled_plugin(history SQLite::SQLite3)

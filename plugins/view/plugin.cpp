@@ -1,0 +1,46 @@
+#include "file_view.hpp"
+#include "kerf/abi/lines.h"
+#include "kerf/kit/tool.hpp"
+#include "listing.hpp"
+#include "search_view.hpp"
+
+namespace kerf::viewing {
+namespace {
+
+struct View {
+    static constexpr auto name = "view";
+    static constexpr auto description =
+        "Read files, list folders and search. Lines are shown as N:hh|content, and N:hh is the id that edits take.\n"
+        "- A file: `path`, optionally `start` and `end`. Viewing a whole file again shows only what changed. "
+        "Images come back as images.\n"
+        "- Several files or ranges in one call: `paths`, `lines`.\n"
+        "- A folder: `path` lists its files with line and token counts; `pattern` filters them.\n"
+        "- A search: `content` in `path`, narrowed by `pattern`. Hits carry ids, so you can edit without viewing "
+        "first.\n"
+        "Hidden and git-ignored paths are skipped unless named. A long reply ends by saying how to go on.";
+    static constexpr auto kind = reading_tool(KERF_SET_DEFAULT);
+
+    using Args = Arguments;
+    static void describe(Schema<Args>& schema) { Arguments::describe(schema); }
+
+    void call(Call& call, const Args& args) const {
+        if (args.path && args.paths) throw Error("Send either `path` or `paths`, not both.");
+        if (args.content) return view_matches(call, args);
+        if (args.paths) return view_files(call, args, deltas);
+        if (!args.path && !args.pattern)
+            throw Error(
+                "Missing argument `path`: a file to read, or a folder to list (\".\" is the working directory).");
+        const Path path = call.files().existing(args.path.value_or("."));
+        path.kind() == KERF_FOLDER ? view_folder(call, path, args) : view_file(call, path, args, deltas);
+    }
+
+    bool deltas;
+};
+
+void start(Host& host) { add_tool(host, View{host.option("delta-views") == "on"}); }
+
+}  // namespace
+}  // namespace kerf::viewing
+
+KERF_PLUGIN(kerf::viewing::start, .capabilities = KERF_CAN_READ, .required = {KERF_LINES_SERVICE},
+            .options = {{"delta-views", "on|off", "on", "Show only what changed when a file is viewed again"}})
