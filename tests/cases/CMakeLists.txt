@@ -1,0 +1,6 @@
+file(GLOB cases CONFIGURE_DEPENDS test_*.py)
+foreach(file IN LISTS cases)
+    string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${file})
+    add_test(NAME cases/${name} COMMAND ${KERF_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+    set_tests_properties(cases/${name} PROPERTIES ENVIRONMENT KERF_BUILD=${PROJECT_BINARY_DIR})
+endforeach()

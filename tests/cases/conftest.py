@@ -1,0 +1,57 @@
+"""Each case gets a scratch folder to work in, a scratch home, and servers that end with it."""
+import os
+import subprocess
+
+import pytest
+
+from client import KERF, Client
+
+
+class Scratch:
+    def __init__(self, top):
+        self.top = top
+        self.work = top / "work"
+        self.home = top / "home"
+        self.work.mkdir()
+        self.home.mkdir()
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "GIT_", "SSH_"))}
+        self.environment = inherited | {"HOME": str(self.home), "GIT_CONFIG_NOSYSTEM": "1"}
+        self.clients = []
+
+    def write(self, name, content):
+        path = self.work / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content.encode() if isinstance(content, str) else content)
+        return path
+
+    def read(self, name):
+        return (self.work / name).read_bytes()
+
+    def files(self):
+        """The bytes of every regular file in the working folder, by relative path."""
+        found = (path for path in self.work.rglob("*") if path.is_file() and not path.is_symlink())
+        return {str(path.relative_to(self.work)): path.read_bytes() for path in found}
+
+    def serve(self, *options, env=None, **settings):
+        settings = {"cwd": self.work, "env": self.environment | (env or {})} | settings
+        self.clients.append(Client([KERF, "mcp", *options], **settings))
+        return self.clients[-1]
+
+    def run(self, *command, **settings):
+        """Runs a program to its end, in the working folder and with the scratch home."""
+        usual = {"cwd": self.work, "env": self.environment, "capture_output": True, "text": True, "timeout": 120}
+        return subprocess.run(command, **usual | settings)
+
+
+@pytest.fixture
+def scratch(tmp_path):
+    made = Scratch(tmp_path.resolve())
+    yield made
+    # A sanitizer's finding shows as the exit status.
+    statuses = [client.close() for client in made.clients if client.process.returncode is None]
+    assert not any(statuses)
+
+
+@pytest.fixture
+def kerf(scratch):
+    return scratch.serve()

@@ -1,0 +1,18 @@
+find_package(Catch2 CONFIG REQUIRED)
+find_package(rapidcheck CONFIG REQUIRED)
+
+# kerf_unit_test(<name> [<library>...]): one Catch2 program from the sources in the current folder.
+function(kerf_unit_test name)
+    file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+    add_executable(${name}_test ${sources})
+    target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests/unit)
+    target_link_libraries(${name}_test PRIVATE Catch2::Catch2WithMain ${ARGN})
+    set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    add_test(NAME unit/${name} COMMAND ${name}_test)
+endfunction()
+
+file(GLOB parts CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(part IN LISTS parts)
+    cmake_path(GET part PARENT_PATH folder)
+    add_subdirectory(${folder})
+endforeach()
