@@ -1,8 +1,8 @@
 #include "files/change.hpp"
 
 #include <map>
-#include <set>
 
+#include "files/sync_list.hpp"
 #include "log.hpp"
 
 namespace kerf::host {
@@ -14,10 +14,6 @@ constexpr size_t batch_bytes = 8 << 20;
 bool is_same_version(const kerf_stat& left, const kerf_stat& right) {
     return left.kind == right.kind && left.inode == right.inode && left.bytes == right.bytes &&
            left.modified == right.modified && left.changed == right.changed;
-}
-
-void sync_all(const std::map<Backend*, std::set<std::string>>& paths) {
-    for (const auto& [backend, some] : paths) backend->sync(std::vector(some.begin(), some.end()));
 }
 
 }  // namespace
@@ -97,6 +93,7 @@ void Change::flush(bool last) {
     uint64_t bytes_to_come = 0;
     for (const Target& target : targets_) bytes_to_come += last || target.staged ? 0 : target.stat.bytes;
     if (!records.empty()) journal_.record(records, context_.reverts, bytes_to_come);
+    if (last && needs_safe_journal()) journal_.secure();
 
     const bool alone = last && steps_.size() == 1 && flushed_ == 0;
     while (flushed_ < steps_.size()) {
@@ -115,13 +112,15 @@ void Change::flush(bool last) {
     if (last && !alone) sync_staged_files();
 }
 
+bool Change::needs_safe_journal() const { return steps_.size() > 1 || steps_.front().step.after.kind == KERF_ABSENT; }
+
 void Change::sync_staged_files() {
-    std::map<Backend*, std::set<std::string>> files;
+    SyncList files;
     for (const Pending& pending : steps_) {
         if (const std::string* file = pending.slot.staged_file())
-            files[pending.target.place.location.backend].insert(*file);
+            files.add({pending.target.place.location.backend, *file});
     }
-    trying_to("sync", "the new files", [&] { sync_all(files); });
+    trying_to("sync", "the new files", [&] { files.sync(); });
 }
 
 Step Change::whole_step(size_t index) const {
@@ -129,12 +128,8 @@ Step Change::whole_step(size_t index) const {
 }
 
 void Change::switch_files() {
-    // One rename is atomic by itself. Anything more, or a removal, first needs the old bytes safe on disk.
-    const bool several = steps_.size() > 1;
-    if (several || steps_.front().step.after.kind == KERF_ABSENT) journal_.secure();
     context_.stop_if_cancelled();
-
-    std::map<Backend*, std::set<std::string>> folders;
+    SyncList folders;
     for (size_t index = 0; index < steps_.size(); ++index) {
         Pending& pending = steps_[index];
         if (!pending.changes) continue;
@@ -145,14 +140,10 @@ void Change::switch_files() {
                 throw Error("another program changed it during the edit; try again");
             pending.slot.install([&] { return whole_step(index).after.bytes; });
         });
-        Location folder = place.location;
-        for (uint32_t level = 0; level <= pending.step.before.folders; ++level) {
-            folder = folder.parent();
-            folders[folder.backend].insert(folder.path);
-        }
+        folders.add_folders_of(place.location, pending.step.before.folders);
     }
     // Else a power cut could keep the journal's "done" and lose some of the renames.
-    if (several) trying_to("sync", "the changed folders", [&] { sync_all(folders); });
+    if (needs_safe_journal()) trying_to("sync", "the changed folders", [&] { folders.sync(); });
 }
 
 void Change::commit() {
@@ -177,26 +168,45 @@ void Change::commit() {
     }
 }
 
-std::string Change::roll_back() {
-    closed_ = true;
+std::string Change::restore_files() {
     std::string stuck;
-    bool tidy = true;
-    // Temporary files go first: on a full disk, restoring needs their room.
-    for (size_t index = 0; index < flushed_; ++index)
-        tidy = guarded(nullptr, [&] { steps_[index].slot.discard(); }) == KERF_OK && tidy;
+    bool one_is_torn = false;
     for (size_t index = flushed_; index-- > 0;) {
         Pending& pending = steps_[index];
+        const bool in_place = pending.slot.written_in_place();
         const auto restore = [&] {
             Step step = whole_step(index);
-            step.torn = pending.slot.written_in_place();
+            step.torn = in_place;
             pending.slot.restore(step);
         };
-        if (pending.slot.touched() && guarded(nullptr, restore) != KERF_OK) {
+        // The journal marks one file as torn. Another write in place would take that mark from the one that needs it.
+        if (pending.slot.touched() && ((in_place && one_is_torn) || guarded(nullptr, restore) != KERF_OK)) {
             guarded(nullptr, [&] { pending.slot.discard(); });
+            one_is_torn = one_is_torn || in_place;
             stuck += (stuck.empty() ? "" : ", ") + printed(pending.target.place.shown);
         }
         remove_folders(pending.target.place.location, pending.step.before.folders);
     }
+    return stuck;
+}
+
+std::string Change::roll_back() {
+    closed_ = true;
+    bool tidy = true;
+    const auto attempt = [&](const auto& work) { tidy = guarded(nullptr, work) == KERF_OK && tidy; };
+    SyncList folders;
+    // Temporary files go first: on a full disk, restoring needs their room.
+    for (size_t index = 0; index < flushed_; ++index) {
+        Pending& pending = steps_[index];
+        attempt([&] { pending.slot.discard(); });
+        if (pending.slot.touched()) folders.add_folders_of(pending.target.place.location, pending.step.before.folders);
+    }
+    const std::string stuck = restore_files();
+    // The journal may forget the old bytes only when a power cut cannot bring the new ones back.
+    attempt([&] {
+        folders.drop_absent();
+        folders.sync();
+    });
     journal_.finish(stuck.empty() && tidy ? KERF_CHANGE_DROPPED : KERF_CHANGE_UNFINISHED);
     if (stuck.empty()) return "Nothing was changed.";
     const std::string message =

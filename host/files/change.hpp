@@ -48,9 +48,13 @@ private:
     };
 
     void flush(bool last);
+    /// One rename is atomic by itself. Anything more, or a removal, first needs the old bytes safe on disk.
+    bool needs_safe_journal() const;
     void sync_staged_files();
     void switch_files();
     Step whole_step(size_t index) const;
+    /// Returns the names of those that could not be restored.
+    std::string restore_files();
     /// Returns what must be said of the files: whether all are as before.
     std::string roll_back();
 

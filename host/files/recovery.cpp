@@ -1,9 +1,8 @@
 #include "files/recovery.hpp"
 
-#include <map>
-
 #include "files/locks.hpp"
 #include "files/slot.hpp"
+#include "files/sync_list.hpp"
 #include "log.hpp"
 
 namespace kerf::host {
@@ -25,9 +24,16 @@ public:
         const FileLocks locks(claims, [] {});
 
         // With every file written, only the note that it was done is missing, and its reply may have gone out.
-        if (is_complete()) return journal_.finish(KERF_CHANGE_DONE);
-        roll_back();
-        journal_.finish(KERF_CHANGE_RECOVERED);
+        const bool complete = is_complete();
+        SyncList written;
+        for (size_t index = files_.size(); index-- > 0;) settle(index, complete, written);
+        // The dead process may have synced nothing, so this covers what it wrote too.
+        written.drop_absent();
+        written.sync();
+        journal_.finish(complete ? KERF_CHANGE_DONE : KERF_CHANGE_RECOVERED);
+        if (complete) return;
+        log(KERF_LOG_WARN, fmt::format("Rolled back a change to {} that a dead process left unfinished.",
+                                       kit::counted(files_.size(), "file")));
     }
 
 private:
@@ -41,27 +47,21 @@ private:
         return true;
     }
 
-    void roll_back() {
-        std::map<Backend*, std::vector<std::string>> folders;
-        for (size_t index = files_.size(); index-- > 0;) {
-            const Location& file = files_[index];
-            const Step step = journal_.load(index);
-            Slot slot(file, journal_, static_cast<uint32_t>(index));
+    void settle(size_t index, bool keep, SyncList& written) {
+        const Location& file = files_[index];
+        const Step step = journal_.load(index);
+        Slot slot(file, journal_, static_cast<uint32_t>(index));
+        if (keep) {
+            slot.discard();
+        } else {
             if (!slot.restore(step, [&](const State& torn) { save(file, torn, step.before); })) {
                 log(KERF_LOG_WARN,
                     printed(file.real_name()) + " was changed after a change to it was cut off, and is left as it is.");
             }
             remove_folders(file, step.before.folders);
-            if (slot.touched() && file.parent().stat().kind == KERF_FOLDER)
-                folders[file.backend].push_back(file.parent().path);
         }
-        for (auto& [backend, paths] : folders) {
-            std::erase_if(paths,
-                          [owner = backend](const std::string& path) { return owner->stat(path).kind != KERF_FOLDER; });
-            backend->sync(paths);
-        }
-        log(KERF_LOG_WARN, fmt::format("Rolled back a change to {} that a dead process left unfinished.",
-                                       kit::counted(files_.size(), "file")));
+        if (step.torn && file.stat().kind == KERF_FILE) written.add(file);
+        written.add_folders_of(file, step.before.folders);
     }
 
     /// The history has a file's old and new bytes already, but not a mixture of them.

@@ -72,12 +72,18 @@ uint64_t seconds_since_1970(std::chrono::seconds ago = {}) {
 
 Store::Store(const std::string& file, Limits limits)
     : database_(file.empty() ? ":memory:" : file), limits_(limits), on_disk_(!file.empty()) {
-    const uint64_t version = database_.number("PRAGMA user_version");
-    if (version > format_version) throw NewerFormat();
+    const uint64_t version = known_version();
+    if (version == 0) database_.run_script("PRAGMA page_size = 8192; PRAGMA auto_vacuum = INCREMENTAL");
     database_.run_script(
-        "PRAGMA page_size = 8192; PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216; "
+        "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216; "
         "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
     if (version == 0) database_.transaction(false, [&] { database_.run_script(schema); });
+}
+
+uint64_t Store::known_version() {
+    const uint64_t version = database_.number("PRAGMA user_version");
+    if (version > format_version) throw DatabaseError("it was written by a newer kerf", 0);
+    return version;
 }
 
 void Store::record(uint64_t change, uint64_t reverts, std::span<const kerf_step> steps, uint64_t bytes_to_come) {
@@ -89,6 +95,7 @@ void Store::record(uint64_t change, uint64_t reverts, std::span<const kerf_step>
     }
     const std::lock_guard lock(mutex_);
     database_.transaction(false, [&] {
+        known_version();  // a newer kerf may have converted it since it was opened
         // An undo is never refused for its size: what could be done must be possible to take back.
         if (reverts == 0 && database_.number("SELECT bytes FROM changes WHERE id = ?", change) + bytes + bytes_to_come >
                                 limits_.bytes) {
@@ -135,6 +142,7 @@ void Store::finish(uint64_t change, uint32_t outcome) {
         database_.run("UPDATE changes SET state = ? WHERE id = ?", state, change);
         if (reverts != 0) database_.run("UPDATE changes SET state = ? WHERE id = ?", retired_state, reverts);
         prune(change);
+        give_back_space();
     });
 }
 
@@ -170,6 +178,14 @@ void Store::prune(uint64_t newest) {
     const uint64_t goal = limits_.bytes - limits_.bytes / 64;
     for (auto next = order.begin(); next != order.end() && database_.number("SELECT bytes FROM usage") > goal; ++next)
         drop(*next);
+}
+
+void Store::give_back_space() {
+    // Some free pages are kept for the next changes, as moving pages is slow.
+    constexpr uint64_t spare_pages = 4096;
+    const uint64_t free_pages = database_.number("PRAGMA freelist_count");
+    if (free_pages > spare_pages && free_pages > database_.number("PRAGMA page_count") / 2)
+        database_.run_script("PRAGMA incremental_vacuum");
 }
 
 std::vector<uint64_t> Store::unfinished() {
@@ -208,7 +224,9 @@ void Store::load(uint64_t change, uint32_t index, const std::function<void(const
     const std::lock_guard lock(mutex_);
     Query row = database_.query(
         "SELECT old_kind, mode, owner, grp, old_folders, new_kind, in_place IS number, same_start, same_end, file, "
-        "new_middle, old_bytes "
+        "new_middle, old_bytes, state = 0 AND EXISTS ("
+        "    SELECT 1 FROM steps AS later JOIN changes AS its ON its.sequence = later.change "
+        "    WHERE later.file = steps.file AND later.change > steps.change AND its.state = 1) "
         "FROM changes JOIN steps ON change = sequence WHERE id = ? AND number = ?",
         change, index);
     if (!row.step()) throw Error("That change is no longer in the undo history.", KERF_NOT_FOUND);
@@ -224,7 +242,7 @@ void Store::load(uint64_t change, uint32_t index, const std::function<void(const
 
     const kerf_state before{sizeof before, small(0), small(1), small(2), small(3), small(4), borrow(old_bytes)};
     const kerf_state after{sizeof after, small(5), KERF_KEEP, KERF_KEEP, KERF_KEEP, 0, borrow(new_bytes)};
-    receive({sizeof(kerf_step), index, small(6), borrow(row.bytes(9)), &before, &after});
+    receive({sizeof(kerf_step), index, small(6), borrow(row.bytes(9)), row.number(12) != 0 ? &after : &before, &after});
 }
 
 }  // namespace kerf::history

@@ -19,15 +19,10 @@ struct Limits {
     uint64_t changes_per_file = 10;  // these go last when room is needed
 };
 
-class NewerFormat : public Error {
-public:
-    NewerFormat() : Error("it was written by a newer kerf") {}
-};
-
-/// The history's tables; docs/editing.md describes them. See kerf_history_service. Safe for all threads.
+/// The history's tables; docs/undo.md describes them. See kerf_history_service. Safe for all threads.
 class Store {
 public:
-    /// An empty `file` keeps it in memory. Throws NewerFormat before anything is written to such a database.
+    /// An empty `file` keeps it in memory. Throws DatabaseError before anything is written to a newer kerf's.
     explicit Store(const std::string& file, Limits limits = {});
 
     bool on_disk() const { return on_disk_; }
@@ -41,9 +36,13 @@ public:
     bool is_unfinished(uint64_t change);
     uint64_t latest(std::string_view file);
     std::vector<std::string> files(uint64_t change);
+    /// Where a later change has overtaken a step of an unfinished one, there is nothing to go back to: `before` is
+    /// `after`.
     void load(uint64_t change, uint32_t index, const std::function<void(const kerf_step&)>& receive);
 
 private:
+    uint64_t known_version();
+    void give_back_space();
     void prune(uint64_t newest);
     void drop(uint64_t sequence);
 
