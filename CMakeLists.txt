@@ -47,6 +47,12 @@ set(KERF_PLUGIN_DIR lib/kerf/plugins)
 add_subdirectory(sdk)
 add_subdirectory(host)
 add_subdirectory(plugins)
+
+# The host and its plugins, without the tests.
+get_directory_property(plugin_targets DIRECTORY plugins BUILDSYSTEM_TARGETS)
+add_custom_target(product)
+add_dependencies(product kerf ${plugin_targets})
+
 if(KERF_TESTS)
     enable_testing()
     add_subdirectory(tests)

@@ -1,6 +1,16 @@
-file(GLOB cases CONFIGURE_DEPENDS test_*.py)
+execute_process(COMMAND id -u OUTPUT_VARIABLE user_id OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+
+function(kerf_case name file)
+    add_test(NAME ${name} COMMAND
+        ${CMAKE_CURRENT_SOURCE_DIR}/run-limited ${ARGN} ${KERF_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+    set_tests_properties(${name} PROPERTIES ENVIRONMENT KERF_BUILD=${PROJECT_BINARY_DIR})
+endfunction()
+
+file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py)
 foreach(file IN LISTS cases)
-    string(REGEX REPLACE ".*/test_(.*)\\.py" "\\1" name ${file})
-    add_test(NAME cases/${name} COMMAND ${KERF_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
-    set_tests_properties(cases/${name} PROPERTIES ENVIRONMENT KERF_BUILD=${PROJECT_BINARY_DIR})
+    string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${file})
+    kerf_case(cases/${name} ${file})
+    if(user_id EQUAL 0)
+        kerf_case(unprivileged/${name} ${file} --as-nobody)
+    endif()
 endforeach()
