@@ -124,9 +124,9 @@ uint32_t missing_folders(const Location& file) {
 void make_folders(const Location& file, uint32_t count) {
     std::vector<Location> folders;
     while (folders.size() < count) folders.push_back((folders.empty() ? file : folders.back()).parent());
-    for (auto folder = folders.rbegin(); folder != folders.rend(); ++folder) {
+    for (; !folders.empty(); folders.pop_back()) {
         try {
-            file.backend->make_folder(folder->path);
+            file.backend->make_folder(folders.back().path);
         } catch (const Error& failure) {
             if (failure.status() != KERF_EXISTS) throw;
         }

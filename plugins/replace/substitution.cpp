@@ -84,6 +84,7 @@ std::vector<kit::Splice> Substitution::across_lines(const kit::Lines& lines) con
     const auto spans = kit::find_exact(lines.text(), old_text_).spans;
     kit::require_editable_size(spans.size() * parts_.front().text.size());
     std::vector<kit::Splice> splices;
+    splices.reserve(spans.size());
     for (const kit::Span& span : spans) splices.push_back(kit::splice_for(lines, span, parts_.front().text));
     return splices;
 }
