@@ -7,7 +7,7 @@ namespace kerf::host {
 Server::Server(Settings settings, std::vector<Library> libraries, std::unique_ptr<Backend> local)
     : settings_(std::move(settings)),
       files_(std::move(local)),
-      plugins_(std::move(libraries), settings_),
+      plugins_(std::move(libraries), *this),
       first_workdir_(files_.start(settings_)) {}
 
 const kerf_history_service* Server::history() const {
@@ -27,7 +27,13 @@ Filesystem& Server::files() {
 }
 
 std::shared_ptr<Session> Server::open_session(uint32_t flags) {
-    return std::make_shared<Session>(first_workdir_, flags, [this](uint64_t id) { plugins_.session_ended(id); });
+    auto session = std::make_shared<Session>(first_workdir_, flags, [this](uint64_t id) {
+        waiting_hints_.session_ended(id);
+        resources_.session_ended(id);
+        plugins_.session_ended(id);
+    });
+    waiting_hints_.session_began(session->id());
+    return session;
 }
 
 }  // namespace kerf::host

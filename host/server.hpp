@@ -6,6 +6,8 @@
 #include "files/filesystem.hpp"
 #include "kerf/abi/history.h"
 #include "plugin/registry.hpp"
+#include "session/resources.hpp"
+#include "session/waiting_hints.hpp"
 #include "settings.hpp"
 
 namespace kerf::host {
@@ -20,6 +22,8 @@ public:
     const Registry& plugins() const { return plugins_; }
     const Place& first_workdir() const { return first_workdir_; }
     const kerf_history_service* history() const;
+    Resources& resources() { return resources_; }
+    WaitingHints& waiting_hints() { return waiting_hints_; }
 
     /// The first use rolls back what dead processes left unfinished.
     Filesystem& files();
@@ -29,7 +33,9 @@ public:
 private:
     Settings settings_;
     Filesystem files_;
-    Registry plugins_;
+    Resources resources_;
+    WaitingHints waiting_hints_;
+    Registry plugins_;  // after all that plugins use while they start and stop
     Place first_workdir_;
     std::once_flag recovered_;
 };

@@ -12,6 +12,23 @@ void Client::set_version(std::string_view version) {
     version_ = version;
 }
 
+std::shared_ptr<Subscription> Client::legacy_subscription(Resources& resources) {
+    const std::lock_guard lock(mutex_);
+    if (!legacy_subscription_) legacy_subscription_ = Subscription::open(resources, session_->id(), unasked_);
+    return legacy_subscription_;
+}
+
+bool Client::listen_started(const std::string& id, std::shared_ptr<Subscription> subscription) {
+    constexpr size_t max_listens = 256;
+    const std::lock_guard lock(mutex_);
+    return listens_.size() < max_listens && listens_.emplace(id, std::move(subscription)).second;
+}
+
+void Client::complete_listens(bool then_cancel) {
+    const std::lock_guard lock(mutex_);
+    for (const auto& listen : std::exchange(listens_, {})) listen.second->complete(then_cancel);
+}
+
 void Client::call_started(const std::string& id, Request& request) {
     const std::lock_guard lock(mutex_);
     calls_.emplace(id, &request);
@@ -28,6 +45,7 @@ void Client::call_ended(const std::string& id, const Request& request) {
 void Client::cancel(const std::string& id) {
     const std::lock_guard lock(mutex_);
     for (auto [call, end] = calls_.equal_range(id); call != end; ++call) call->second->cancel();
+    if (const auto listen = listens_.extract(id)) listen.mapped()->cancel();
 }
 
 void Client::cancel_all() {

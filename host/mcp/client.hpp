@@ -6,30 +6,30 @@
 #include <mutex>
 #include <string>
 
+#include "mcp/subscription.hpp"
 #include "session/request.hpp"
 
 namespace kerf::host {
 
-/// The way back for one message. A transport implements it. Safe for all threads.
-class Outlet {
-public:
-    virtual ~Outlet() = default;
-    /// A notification that belongs to the request.
-    virtual void notify(std::string message) = 0;
-    /// The last thing sent. It is empty where there is no response: for a notification, or a cancelled request.
-    virtual void respond(std::string message) = 0;
-};
-
 /// One peer, and its calls that are not yet answered. Safe for all threads.
 class Client {
 public:
-    explicit Client(std::shared_ptr<Session> session) : session_(std::move(session)) {}
+    /// `unasked` takes what a legacy client hears outside any request.
+    Client(std::shared_ptr<Session> session, std::shared_ptr<Outlet> unasked)
+        : session_(std::move(session)), unasked_(std::move(unasked)) {}
 
     const std::shared_ptr<Session>& session() const { return session_; }
 
     /// The revision that `initialize` agreed on. It must be one of the constants.
     std::string_view version() const;
     void set_version(std::string_view version);
+
+    /// From its first use on, the client hears of its session's resources.
+    std::shared_ptr<Subscription> legacy_subscription(Resources& resources);
+    /// False if the id is in use, or there are too many.
+    bool listen_started(const std::string& id, std::shared_ptr<Subscription> subscription);
+    /// See Subscription::complete().
+    void complete_listens(bool then_cancel);
 
     /// `id` is the request's id as JSON.
     void call_started(const std::string& id, Request& request);
@@ -42,10 +42,13 @@ public:
 
 private:
     std::shared_ptr<Session> session_;
+    std::shared_ptr<Outlet> unasked_;
     mutable std::mutex mutex_;
     std::condition_variable call_ended_;
     std::string_view version_ = "2025-11-25";
     std::multimap<std::string, Request*> calls_;
+    std::map<std::string, std::shared_ptr<Subscription>> listens_;
+    std::shared_ptr<Subscription> legacy_subscription_;
 };
 
 }  // namespace kerf::host

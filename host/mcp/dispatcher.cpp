@@ -6,6 +6,7 @@
 
 #include "log.hpp"
 #include "mcp/id_scanner.hpp"
+#include "mcp/resource_methods.hpp"
 #include "mcp/tool_json.hpp"
 
 namespace kerf::host {
@@ -38,7 +39,20 @@ json::value scanned_id(const std::string& text) {
     return id_of(json::parse("{\"id\":" + text + '}', malformed));
 }
 
-json::object capabilities() { return {{"tools", json::object()}}; }
+json::object capabilities() { return {{"tools", json::object()}, {"resources", json::object{{"subscribe", true}}}}; }
+
+/// Responds with whatever `handle` throws.
+template <class Handle>
+void answering_faults(const json::value& id, Outlet& outlet, Handle handle) {
+    try {
+        handle();
+    } catch (const Fault& fault) {
+        outlet.respond(fault_text(id, fault));
+    } catch (const std::exception& failure) {
+        log(KERF_LOG_ERROR, failure.what());
+        outlet.respond(fault_text(id, {Fault::internal_error, kit::abridged(failure.what())}));
+    }
+}
 
 json::object cacheable(json::object result, bool modern) {
     if (modern) {
@@ -95,33 +109,37 @@ void Dispatcher::receive_batch(json::array& messages, const Origin& origin) {
 
 void Dispatcher::receive_one(json::value value, const Origin& origin) {
     const json::value id = id_of(value);
-    try {
+    answering_faults(id, *origin.outlet, [&] {
         Message message(std::move(value));
         if (message.is_request()) return handle_request(message, origin);
         const json::value* cancelled = message.params.if_contains("requestId");
         if (message.method == "notifications/cancelled" && cancelled != nullptr)
             origin.client->cancel(json::serialize(*cancelled));
         origin.outlet->respond("");
-    } catch (const Fault& fault) {
-        origin.outlet->respond(fault_text(id, fault));
-    } catch (const std::exception& failure) {
-        log(KERF_LOG_ERROR, failure.what());
-        origin.outlet->respond(fault_text(id, {Fault::internal_error, kit::abridged(failure.what())}));
-    }
+    });
 }
 
 void Dispatcher::handle_request(Message& request, const Origin& origin) {
     if (request.modern) {
         require_modern_meta(request);
         require_supported_version(request);
+    } else {
+        origin.client->legacy_subscription(server_.resources());
     }
-    if (request.method == "tools/call") return call_tool(request, origin);
+    const std::string& method = request.method;
+    if (method == "tools/call") return call_tool(request, origin);
+    if (method == "resources/read") return read_resource_later(request, origin);
+    if (request.modern && method == "subscriptions/listen") return listen(server_, origin, request);
+    if (!request.modern && (method == "resources/subscribe" || method == "resources/unsubscribe"))
+        return change_subscription(server_, origin, request);
     origin.outlet->respond(result_text(request.id, answer(request, *origin.client), request.modern));
 }
 
 json::object Dispatcher::answer(const Message& request, Client& client) const {
     const std::string& method = request.method;
     if (method == "tools/list") return cacheable({{"tools", tools_json(server_.plugins().listed())}}, request.modern);
+    if (method == "resources/list") return cacheable(list_resources(server_, client), request.modern);
+    if (method == "resources/templates/list") return cacheable({{"resourceTemplates", json::array()}}, request.modern);
     if (method == "server/discover") {
         return cacheable({{"supportedVersions", supported_versions()}, {"capabilities", capabilities()}}, true);
     }
@@ -133,6 +151,15 @@ json::object Dispatcher::answer(const Message& request, Client& client) const {
         return {{"protocolVersion", client.version()}, {"capabilities", capabilities()}, {"serverInfo", server_info()}};
     }
     throw Fault{Fault::unknown_method, "Unknown method: " + kit::abridged(method)};
+}
+
+void Dispatcher::read_resource_later(const Message& request, const Origin& origin) {
+    workers_.submit([this, request, origin] {
+        answering_faults(request.id, *origin.outlet, [&] {
+            const json::object result = cacheable(read_resource(server_, *origin.client, request), request.modern);
+            origin.outlet->respond(result_text(request.id, result, request.modern));
+        });
+    });
 }
 
 void Dispatcher::call_tool(Message& request, const Origin& origin) {

@@ -43,6 +43,7 @@ private:
     void handle_request(Message& request, const Origin& origin);
     boost::json::object answer(const Message& request, Client& client) const;
     void call_tool(Message& request, const Origin& origin);
+    void read_resource_later(const Message& request, const Origin& origin);
 
     Server& server_;
     // Tools that mostly wait have their own threads, so that they never starve the others.

@@ -23,6 +23,7 @@ struct Fault {
         unknown_method = -32601,
         invalid_params = -32602,
         internal_error = -32603,
+        legacy_missing_resource = -32002,
         unsupported_version = -32022
     };
 

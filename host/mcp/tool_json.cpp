@@ -7,11 +7,18 @@ namespace kerf::host {
 namespace {
 
 constexpr std::string_view first_with_audio = "2025-03-26";
+constexpr std::string_view first_with_links = "2025-06-18";
 
 json::object text_block(std::string_view text) { return {{"type", "text"}, {"text", text}}; }
 
 json::object block_json(const Block& block, std::string_view version) {
     if (block.kind == Block::Kind::text) return text_block(block.content);
+    if (block.kind == Block::Kind::link)
+        return {{"type", "resource_link"}, {"uri", block.uri}, {"name", block.content}};
+    if (block.kind != Block::Kind::media) {
+        const bool binary = block.kind == Block::Kind::binary_resource;
+        return {{"type", "resource"}, {"resource", contents_json(block.uri, block.mime_type, block.content, binary)}};
+    }
     const bool is_audio = block.mime_type.starts_with("audio/");
     if (is_audio && version < first_with_audio)
         return text_block("[audio, which this client's protocol revision cannot carry]");
@@ -25,6 +32,12 @@ std::string base64(std::string_view bytes) {
     std::string text(codec::encoded_size(bytes.size()), '\0');
     codec::encode(text.data(), bytes.data(), bytes.size());
     return text;
+}
+
+json::object contents_json(std::string_view uri, std::string_view mime_type, std::string_view content, bool binary) {
+    json::object contents{{"uri", uri}, {binary ? "blob" : "text", binary ? base64(content) : std::string(content)}};
+    if (!mime_type.empty()) contents["mimeType"] = mime_type;
+    return contents;
 }
 
 json::array tools_json(std::span<const Tool* const> tools) {
@@ -45,7 +58,10 @@ json::array tools_json(std::span<const Tool* const> tools) {
 json::object reply_json(const Reply& reply, std::string_view version) {
     json::object result;
     json::array& content = result["content"].emplace_array();
-    for (const Block& block : reply.blocks()) content.emplace_back(block_json(block, version));
+    for (const Block& block : reply.blocks()) {
+        if (block.kind != Block::Kind::link || version >= first_with_links)
+            content.emplace_back(block_json(block, version));
+    }
     if (reply.failed()) result["isError"] = true;
     return result;
 }

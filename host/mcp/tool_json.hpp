@@ -12,6 +12,8 @@ json::array tools_json(std::span<const Tool* const> tools);
 
 json::object reply_json(const Reply& reply, std::string_view version);
 
+json::object contents_json(std::string_view uri, std::string_view mime_type, std::string_view content, bool binary);
+
 std::string base64(std::string_view bytes);
 
 }  // namespace kerf::host

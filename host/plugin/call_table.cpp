@@ -19,6 +19,20 @@ void add_media(kerf_call* call, kerf_str mime_type, kerf_str bytes) {
     });
 }
 
+void add_link(kerf_call* call, kerf_str uri, kerf_str name) {
+    with_reply(call, [&](Reply& reply) {
+        reply.add({Block::Kind::link, kit::abridged(view(name)), "", kit::repair_utf8(view(uri))});
+    });
+}
+
+void add_resource(kerf_call* call, kerf_str uri, kerf_str mime_type, kerf_str content, uint32_t binary) {
+    with_reply(call, [&](Reply& reply) {
+        reply.add({binary != 0 ? Block::Kind::binary_resource : Block::Kind::text_resource,
+                   binary != 0 ? std::string(view(content)) : kit::repair_utf8(view(content)),
+                   kit::repair_utf8(view(mime_type)), kit::repair_utf8(view(uri))});
+    });
+}
+
 void hint(kerf_call* call, kerf_str text) {
     with_reply(call, [&](Reply& reply) { reply.hint(view(text)); });
 }
@@ -40,8 +54,8 @@ uint32_t lists_tool(kerf_call* call, kerf_str name) {
 }  // namespace
 
 const kerf_call_service& call_table() {
-    static constexpr kerf_call_service table{sizeof table, add_text, add_media, hint,
-                                             budget,       progress, cancelled, lists_tool};
+    static constexpr kerf_call_service table{sizeof table, add_text,  add_media,  hint,     budget,
+                                             progress,     cancelled, lists_tool, add_link, add_resource};
     return table;
 }
 

@@ -4,6 +4,7 @@
 
 #include "log.hpp"
 #include "plugin/tables.hpp"
+#include "server.hpp"
 
 namespace kerf::host {
 namespace {
@@ -65,7 +66,7 @@ kerf_status add_service(const kerf_host* host, kerf_str name, const void* table,
 
 kerf_str option(const kerf_host* host, kerf_str name) {
     const Plugin& plugin = Plugin::of(host);
-    const auto& given = plugin.registry->settings().options;
+    const auto& given = plugin.registry->server().settings().options;
     if (const auto found = given.find(view(name)); found != given.end()) return borrow(found->second);
     for (const kerf_option& declared : plugin.library.options) {
         if (view(declared.name) == view(name)) return declared.fallback;
@@ -79,6 +80,7 @@ const void* service_for(const Plugin& plugin, std::string_view name) {
     const uint32_t can = plugin.library.descriptor.capabilities;
     if (name == KERF_CALL_SERVICE) return &call_table();
     if (name == KERF_SESSION_SERVICE) return &session_table();
+    if (name == KERF_RESOURCES_SERVICE) return &resources_table();
     if (name == KERF_READ_SERVICE) return (can & KERF_CAN_READ) != 0 ? &read_table() : nullptr;
     if (name == KERF_WRITE_SERVICE) return (can & KERF_CAN_WRITE) != 0 ? &write_table() : nullptr;
     return plugin.registry->service(name);

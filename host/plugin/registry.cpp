@@ -6,10 +6,11 @@
 
 #include "log.hpp"
 #include "plugin/tables.hpp"
+#include "server.hpp"
 
 namespace kerf::host {
 
-Registry::Registry(std::vector<Library> libraries, const Settings& settings) : settings_(settings) {
+Registry::Registry(std::vector<Library> libraries, Server& server) : server_(server) {
     for (Library& library : libraries) plugins_.push_back({std::move(library), this});
     // Always the first that is ready, so that a tool's name goes to the plugin that was found first.
     const auto is_ready = [&](const Plugin& plugin) {
@@ -74,7 +75,7 @@ void Registry::choose_listed() {
         {"default", KERF_SET_DEFAULT}, {"basic", KERF_SET_BASIC}, {"all", KERF_SET_DEFAULT | KERF_SET_BASIC}};
     uint32_t sets = 0;
     std::set<std::string> names;
-    std::istringstream choices(settings_.tools);
+    std::istringstream choices(server_.settings().tools);
     for (std::string choice; std::getline(choices >> std::ws, choice, ',');) {
         if (set_names.contains(choice)) {
             sets |= set_names.at(choice);

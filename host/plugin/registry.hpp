@@ -36,13 +36,13 @@ struct Plugin {
 /// Starts plugins in the order of their needs, and stops them in reverse. Once built, it is safe for all threads.
 class Registry {
 public:
-    Registry(std::vector<Library> libraries, const Settings& settings);
+    Registry(std::vector<Library> libraries, Server& server);
     Registry(const Registry&) = delete;
     Registry& operator=(const Registry&) = delete;
     ~Registry() { stop_all(); }
 
     const std::deque<Plugin>& all() const { return plugins_; }
-    const Settings& settings() const { return settings_; }
+    Server& server() const { return server_; }
 
     /// The tools that a client sees, in a stable order.
     const std::vector<const Tool*>& listed() const { return listed_; }
@@ -61,7 +61,7 @@ private:
     void choose_listed();
     void stop_all();
 
-    const Settings& settings_;
+    Server& server_;
     std::deque<Plugin> plugins_;
     std::vector<Plugin*> started_;
     std::vector<const Tool*> listed_;

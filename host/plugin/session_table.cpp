@@ -25,6 +25,10 @@ void on_reply(kerf_call* call, void (*done)(void*, uint64_t), void* context) {
     if (guarded(nullptr, wait) != KERF_OK) done(context, 0);
 }
 
+void hint_later(const kerf_host* host, uint64_t session, kerf_str text) {
+    guarded(nullptr, [&] { Plugin::of(host).registry->server().waiting_hints().post(session, view(text)); });
+}
+
 void on_end(const kerf_host* host, void (*ended)(void*, uint64_t), void* context) {
     Plugin& plugin = Plugin::of(host);
     guarded(nullptr, [&] {
@@ -35,7 +39,8 @@ void on_end(const kerf_host* host, void (*ended)(void*, uint64_t), void* context
 }  // namespace
 
 const kerf_session_service& session_table() {
-    static constexpr kerf_session_service table{sizeof table, id, flags, set_workdir, arrival, now, on_reply, on_end};
+    static constexpr kerf_session_service table{sizeof table, id,       flags,  set_workdir, arrival,
+                                                now,          on_reply, on_end, hint_later};
     return table;
 }
 

@@ -26,6 +26,7 @@ namespace kerf::host {
 kerf_host host_table();
 const kerf_call_service& call_table();
 const kerf_session_service& session_table();
+const kerf_resources_service& resources_table();
 const kerf_read_service& read_table();
 const kerf_write_service& write_table();
 

@@ -7,11 +7,12 @@
 namespace kerf::host {
 
 struct Block {
-    enum class Kind { text, media };
+    enum class Kind { text, media, link, text_resource, binary_resource };
 
     Kind kind;
-    std::string content;
+    std::string content;  // of a link, its name
     std::string mime_type = {};
+    std::string uri = {};
 };
 
 /// What a call answers. Its text is UTF-8 and within the budget, whatever the tool did.
@@ -22,6 +23,8 @@ public:
     void add_text(std::string_view text);
     void add(Block block) { blocks_.push_back(std::move(block)); }
     void hint(std::string_view text);
+    /// False, and nothing is added, if close() would have to drop it.
+    bool hint_if_it_fits(std::string_view text);
     void fail(std::string_view message);
     size_t room() const;
 

@@ -29,6 +29,7 @@ const Reply& Request::run(std::string_view arguments) {
 
     const std::lock_guard lock(mutex_);
     if (status != KERF_OK) reply_.fail(message);
+    if (!cancelled()) server_.waiting_hints().move_into(reply_, session_->id());
     reply_.close();
     progress_ = nullptr;
     return reply_;

@@ -30,7 +30,7 @@ bool is_readable(const Fd& descriptor) {
 
 class LineOutlet : public Outlet {
 public:
-    LineOutlet(const Fd& output, const Fd& stop) : output_(output), stop_(stop) {}
+    LineOutlet(Fd output, const Fd& stop) : output_(std::move(output)), stop_(stop) {}
 
     void notify(std::string message) override { respond(std::move(message)); }
 
@@ -51,7 +51,7 @@ public:
     bool broken() const { return broken_; }
 
 private:
-    const Fd& output_;
+    const Fd output_;
     const Fd& stop_;
     std::mutex mutex_;
     std::atomic<bool> broken_ = false;
@@ -103,9 +103,8 @@ private:
 }  // namespace
 
 void serve_stdio(Server& server, const ProcessIo& io, const Fd& stop) {
-    const Fd output = without_blocking(io.output);
-    const auto outlet = std::make_shared<LineOutlet>(output, stop);
-    const auto client = std::make_shared<Client>(server.open_session());
+    const auto outlet = std::make_shared<LineOutlet>(without_blocking(io.output), stop);
+    const auto client = std::make_shared<Client>(server.open_session(), outlet);
     Dispatcher dispatcher(server);
     LineSplitter splitter(dispatcher);
 
@@ -128,6 +127,7 @@ void serve_stdio(Server& server, const ProcessIo& io, const Fd& stop) {
         wait_for_fewer_calls_than(max_unanswered_calls);
     }
     wait_for_fewer_calls_than(1);
+    client->complete_listens(true);
 }
 
 }  // namespace kerf::host

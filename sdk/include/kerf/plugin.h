@@ -8,6 +8,7 @@
 #include "kerf/abi/host.h"
 #include "kerf/abi/lines.h"
 #include "kerf/abi/read.h"
+#include "kerf/abi/resources.h"
 #include "kerf/abi/session.h"
 #include "kerf/abi/write.h"
 

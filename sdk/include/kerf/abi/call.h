@@ -22,6 +22,10 @@ typedef struct kerf_call_service {
     uint32_t (*cancelled)(kerf_call* call);
     /* Non-zero if the client can call this tool. No message should name one that it cannot. */
     uint32_t (*lists_tool)(kerf_call* call, kerf_str name);
+    /* Points to a resource. Clients of older revisions are not sent this, so give the URI in the text too. */
+    void (*add_link)(kerf_call* call, kerf_str uri, kerf_str name);
+    /* A resource's content, within the reply. Unless it is `binary` it counts against the budget. */
+    void (*add_resource)(kerf_call* call, kerf_str uri, kerf_str mime_type, kerf_str content, uint32_t binary);
 } kerf_call_service;
 
 #endif

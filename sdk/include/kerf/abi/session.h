@@ -28,6 +28,8 @@ typedef struct kerf_session_service {
     void (*on_reply)(kerf_call* call, void (*done)(void* context, uint64_t sent), void* context);
     /* For `start` only. `ended` runs for each session after its last call has returned. */
     void (*on_end)(const kerf_host* host, void (*ended)(void* context, uint64_t session), void* context);
+    /* A hint for the session's next reply, whichever tool gives it. Does nothing if the session has ended. */
+    void (*hint_later)(const kerf_host* host, uint64_t session, kerf_str text);
 } kerf_session_service;
 
 #endif

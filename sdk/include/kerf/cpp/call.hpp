@@ -15,6 +15,9 @@ public:
     void reply_media(std::string_view mime_type, std::string_view bytes) const {
         host_->calls().add_media(handle_, borrow(mime_type), borrow(bytes));
     }
+    void reply_link(std::string_view uri, std::string_view name) const {
+        host_->calls().add_link(handle_, borrow(uri), borrow(name));
+    }
     void hint(std::string_view text) const { host_->calls().hint(handle_, borrow(text)); }
     size_t budget() const { return host_->calls().budget(handle_); }
     void progress(uint64_t done, uint64_t total, std::string_view message = {}) const {

@@ -47,8 +47,9 @@ private:
             const auto& self = *static_cast<const ToolAdapter*>(context);
             Call call(self.host_, handle);
             Args args{};
-            // On a tool that writes, an ignored `dryRun` would do harm.
-            const bool strict = (kind().capabilities & KERF_CAN_WRITE) != 0;
+            // On a tool that changes files, an ignored `dryRun` would do harm.
+            const bool strict =
+                (kind().capabilities & KERF_CAN_WRITE) != 0 || (kind().flags & KERF_TOOL_DESTRUCTIVE) != 0;
             for (const std::string& hint : self.schema_.parse(&args, view(arguments), strict)) call.hint(hint);
             self.tool_.call(call, args);
         });
