@@ -1,0 +1,157 @@
+#include "jobs.hpp"
+
+#include <fmt/core.h>
+
+#include <random>
+
+#include "kerf/kit/lines.hpp"
+#include "kerf/kit/names.hpp"
+#include "kerf/kit/utf8.hpp"
+
+namespace kerf::shell {
+namespace {
+
+constexpr size_t max_running = 64;  // in a session
+constexpr size_t max_alive = 128;   // in all, with those that left processes behind: each holds six descriptors
+constexpr size_t max_finished = 64;
+constexpr size_t max_finished_in_all = 256;
+constexpr size_t max_row_bytes = 8000;
+
+std::string new_id() {
+    std::random_device random;
+    return fmt::format("{:08x}{:08x}", random(), random());
+}
+
+}  // namespace
+
+std::string summary_of(const Job& job) {
+    std::string line = kit::abridged(kit::trimmed(job.about().command), 100);
+    std::replace_if(
+        line.begin(), line.end(), [](unsigned char byte) { return byte < ' '; }, ' ');
+    return line;
+}
+
+Jobs::Jobs(const Host& host, PrivateFolder& folder)
+    : host_(host), resources_(host.require<kerf_resources_service>(KERF_RESOURCES_SERVICE)), folder_(folder) {
+    const auto ended = [](void* self, uint64_t session) {
+        guarded(nullptr, [&] { static_cast<Jobs*>(self)->end_session(session); });
+    };
+    host.sessions().on_end(host.handle(), ended, this);
+}
+
+std::shared_ptr<Job> Jobs::start(const Call& call, const Launch& launch) {
+    Job::About about{new_id(), call.session(), launch.arguments.back(), launch.folder};
+    List dropped;  // their files are removed after the lock is released
+    const std::lock_guard lock(mutex_);
+    refuse_if_crowded(call, about);
+    dropped = drop_oldest_finished(about.session);
+    try {
+        // A row of bytes that are not UTF-8 grows threefold, and must still fit beside the notices.
+        const size_t row_bytes = std::min(call.budget() / 10, max_row_bytes);
+        return jobs_.emplace_back(std::make_shared<Job>(std::move(about), launch, folder_, row_bytes));
+    } catch (const Error& failure) {
+        throw Error(
+            fmt::format("The command could not be started in {}: {}.", kit::quote_name(launch.folder), failure.what()));
+    }
+}
+
+void Jobs::refuse_if_crowded(const Call& call, const Job::About& about) const {
+    const std::string_view remedy = call.lists_tool("job") ? " Use `job` to wait or to kill." : " Wait for its end.";
+    size_t running = 0;
+    size_t alive = 0;
+    for (const auto& job : jobs_) {
+        alive += job->is_gone() ? 0 : 1;
+        if (job->about().session != about.session || job->ending()) continue;
+        ++running;
+        if (job->about().command == about.command && job->about().folder == about.folder) {
+            throw Error(fmt::format("The same command is still running in that folder, as {} (PID {}).{}", job->uri(),
+                                    job->pid(), remedy));
+        }
+    }
+    if (running >= max_running)
+        throw Error(fmt::format("Not run: the limit is {} running commands in a session.{}", max_running, remedy));
+    if (alive >= max_alive)
+        throw Error(fmt::format("Not run: the limit is {} commands that still have processes.{}", max_alive, remedy));
+}
+
+Jobs::List Jobs::drop_oldest_finished(uint64_t session) {
+    List dropped;
+    size_t own = 0;
+    size_t all = 0;
+    for (size_t index = jobs_.size(); index-- > 0;) {
+        const Job& job = *jobs_[index];
+        if (!job.is_gone()) continue;
+        if ((job.about().session != session || ++own < max_finished) && ++all < max_finished_in_all) continue;
+        resources_.withdraw(host_.handle(), borrow(job.uri()));
+        dropped.push_back(std::move(jobs_[index]));
+    }
+    std::erase(jobs_, nullptr);
+    return dropped;
+}
+
+void Jobs::publish(const Job& job) {
+    const std::string uri = job.uri();
+    const std::string name = summary_of(job);
+    const auto read = [](void* self, kerf_str wanted, uint64_t budget, const kerf_sink* content,
+                         const kerf_sink* error) {
+        return guarded(error, [&] { put(content, static_cast<Jobs*>(self)->read_resource(view(wanted), budget)); });
+    };
+    const kerf_resource resource{sizeof resource,
+                                 0,
+                                 job.about().session,
+                                 borrow(uri),
+                                 borrow(name),
+                                 borrow("A command's status and output"),
+                                 borrow("text/plain"),
+                                 this,
+                                 read};
+    checked(resources_.publish, host_.handle(), &resource);
+}
+
+bool Jobs::hand_off(Job& job, bool can_name_job_tool) {
+    const std::string uri = job.uri();
+    const auto hint = [this, uri, can_name_job_tool, session = job.about().session,
+                       name = summary_of(job)](Ending ending) {
+        const std::string text = fmt::format("{} ended with {}: {}{}", uri, ending.text(), name,
+                                             can_name_job_tool ? " (`job` has its output)" : "");
+        host_.sessions().hint_later(host_.handle(), session, borrow(text));
+    };
+    const auto notify = [this, uri] { resources_.updated(host_.handle(), borrow(uri), KERF_RESOURCE_FINAL); };
+    publish(job);
+    if (job.when_ended({hint, notify})) return true;
+    resources_.withdraw(host_.handle(), borrow(uri));
+    return false;
+}
+
+void Jobs::forget(const std::shared_ptr<Job>& job) {
+    const std::lock_guard lock(mutex_);
+    std::erase(jobs_, job);
+}
+
+std::vector<std::shared_ptr<Job>> Jobs::of(uint64_t session) const {
+    const std::lock_guard lock(mutex_);
+    List own;
+    std::copy_if(jobs_.begin(), jobs_.end(), std::back_inserter(own),
+                 [&](const auto& job) { return job->about().session == session; });
+    return own;
+}
+
+void Jobs::end_session(uint64_t session) {
+    // All at once, so that they share the time of grace.
+    const List own = of(session);
+    for (const auto& job : own) job->stop();
+    for (const auto& job : own) forget(job);
+}
+
+std::string Jobs::read_resource(std::string_view uri, size_t budget) const {
+    std::unique_lock lock(mutex_);
+    const auto found = std::find_if(jobs_.begin(), jobs_.end(), [&](const auto& job) { return job->uri() == uri; });
+    if (found == jobs_.end()) throw Error("The job is gone.", KERF_NOT_FOUND);
+    const std::shared_ptr<Job> job = *found;
+    lock.unlock();
+    const std::string heading = fmt::format("$ {}\n{}\n", summary_of(*job), job->status());
+    const auto where = [](uint64_t offset) { return fmt::format("They start at line {}.", offset); };
+    return heading + job->everything(budget - heading.size(), where).text;
+}
+
+}  // namespace kerf::shell

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <memory>
+
+#include "job.hpp"
+#include "kerf/plugin.hpp"
+
+namespace kerf::shell {
+
+/// The commands of all sessions. Safe for all threads.
+class Jobs {
+public:
+    Jobs(const Host& host, PrivateFolder& folder);
+
+    /// Throws Error, having run nothing, if the same command still runs there or too many others do.
+    std::shared_ptr<Job> start(const Call& call, const Launch& launch);
+    /// Makes the job a resource.
+    void publish(const Job& job);
+    /// The same, and its session will be told of its end. False, and nothing is done, if it has ended.
+    bool hand_off(Job& job, bool can_name_job_tool);
+    /// For a job that nobody will ask about.
+    void forget(const std::shared_ptr<Job>& job);
+
+    /// Oldest first.
+    std::vector<std::shared_ptr<Job>> of(uint64_t session) const;
+
+private:
+    using List = std::vector<std::shared_ptr<Job>>;
+
+    void refuse_if_crowded(const Call& call, const Job::About& about) const;
+    List drop_oldest_finished(uint64_t session);
+    void end_session(uint64_t session);
+    std::string read_resource(std::string_view uri, size_t budget) const;
+
+    const Host& host_;
+    const kerf_resources_service& resources_;
+    PrivateFolder& folder_;
+    mutable std::mutex mutex_;
+    List jobs_;
+};
+
+/// One line of a command, short enough for a list.
+std::string summary_of(const Job& job);
+
+}  // namespace kerf::shell

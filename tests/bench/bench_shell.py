@@ -1,0 +1,58 @@
+"""The cost of a command, of its output, and of commands that wait."""
+import os
+import subprocess
+from pathlib import Path
+
+from measure import mebibytes, medians, milliseconds, serve, table
+
+GIGABYTE = 10**9
+
+
+def spawn_directly(command):
+    subprocess.run(["bash", "-c", command], stdin=subprocess.DEVNULL, capture_output=True, check=True)
+
+
+def overhead(scratch):
+    with serve(scratch) as kerf:
+        ours, direct = medians(lambda: kerf.ok("shell", command="true"), lambda: spawn_directly("true"), rounds=1000)
+    return "`true`", f"{ours:.2f} ms", f"{direct:.2f} ms spawned directly"
+
+
+def throughput(scratch, label, source):
+    command = f"{source} | head -c {GIGABYTE}"
+    with serve(scratch, "--shell-wait", "300") as kerf:
+        ours = milliseconds(lambda: kerf.ok("shell", command=command))
+        memory = mebibytes(kerf.process.pid)
+    drained = milliseconds(lambda: spawn_directly(command + " | cat > /dev/null"))
+    return f"1 GB of {label}", f"{1e6 / ours:.0f} MB/s in {memory:.0f} MiB", f"{1e6 / drained:.0f} MB/s into `cat`"
+
+
+def crowded_view(scratch):
+    (scratch / "file").write_text("a line of source code\n" * 500)
+    with serve(scratch, "--shell-wait", "300") as busy, serve(scratch) as idle:
+        for number in range(60):
+            busy.start("shell", command=f"sleep 300 # {number}")
+        times = medians(*(lambda kerf=kerf: kerf.ok("view", path="file", full=True) for kerf in (busy, idle)),
+                        rounds=2000, warm_up=500)
+        busy.process.terminate()
+    return "`view` with 60 commands waiting", f"{times[0]:.3f} ms", f"{times[1]:.3f} ms when idle"
+
+
+def leftovers(scratch):
+    temporary = scratch / "tmp"
+    temporary.mkdir()
+    with serve(scratch, env=os.environ | {"TMPDIR": str(temporary), "HOME": str(scratch)}) as kerf:
+        process = Path(f"/proc/{kerf.process.pid}")
+        kerf.ok("shell", command="true")
+        before = len(os.listdir(process / "fd"))
+        for _ in range(10_000):
+            kerf.ok("shell", command="echo done")
+        descriptors = len(os.listdir(process / "fd")) - before
+        children = sum(len((task / "children").read_text().split()) for task in (process / "task").iterdir())
+        files = len(list(temporary.rglob("*")))
+    return "Left after 10,000 commands", f"{descriptors} descriptors, {children} zombies, {files} files", ""
+
+
+def run(scratch):
+    table(["", "kerf", "Beside it"], overhead(scratch), throughput(scratch, "distinct lines", "seq 1000000000"),
+          throughput(scratch, "one repeated line", "yes"), crowded_view(scratch), leftovers(scratch))
