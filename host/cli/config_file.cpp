@@ -4,6 +4,7 @@
 
 #include <CLI/Config.hpp>
 #include <algorithm>
+#include <filesystem>
 #include <fstream>
 #include <sstream>
 
@@ -14,8 +15,19 @@
 namespace kerf::host {
 namespace {
 
+/// Whether a line without its comment is blank, a [table], or a key with a value.
+bool is_statement(const std::string& text) {
+    const std::string line = CLI::detail::trim_copy(text);
+    if (line.empty() || line.starts_with('[')) return line.empty() || line.ends_with(']');
+    const size_t equals = line.find('=');
+    if (equals == 0 || equals == std::string::npos || equals + 1 == line.size()) return false;
+    const char first = CLI::detail::trim_copy(line.substr(equals + 1)).front();
+    return first == '[' ? line.ends_with(']') : (first != '"' && first != '\'') || line.ends_with(first);
+}
+
 /// CLI11 2.1 takes a # inside a string for a comment, and misreads comments and nesting in arrays. So it gets text
-/// without comments, in which each array is flat and on one line.
+/// without comments, in which each array is flat and on one line. It also finds a meaning in any line, so those that
+/// are not TOML stop here.
 std::string simplified(std::string_view text, const std::string& file) {
     std::string plain;
     size_t depth = 0;
@@ -23,8 +35,12 @@ std::string simplified(std::string_view text, const std::string& file) {
         throw Error(
             fmt::format("--config {}, line {}: {}", file, 1 + std::count(text.begin(), text.begin() + at, '\n'), what));
     };
+    const auto end_line = [&](size_t at) {
+        if (!is_statement(plain.substr(plain.rfind('\n') + 1))) refuse(at, "write key = value, or [plugin]");
+    };
     for (size_t at = 0; at < text.size(); ++at) {
         const char byte = text[at];
+        if (byte == '\n' && depth == 0) end_line(at);
         if (byte == '"' || byte == '\'') {
             const size_t end = text.find_first_of(byte == '"' ? "\"\\\n" : "'\n", at + 1);
             if (end == std::string_view::npos || text[end] == '\n') refuse(at, "a string is not closed");
@@ -44,6 +60,7 @@ std::string simplified(std::string_view text, const std::string& file) {
         }
     }
     if (depth > 0) refuse(text.size(), "a [ is not closed");
+    end_line(text.size());
     return plain;
 }
 
@@ -51,8 +68,9 @@ std::string simplified(std::string_view text, const std::string& file) {
 
 std::vector<ConfigEntry> read_config_file(const std::string& file) {
     if (file.empty()) return {};
-    const std::ifstream input(absolute_local_path(file));
-    if (!input) throw Error(fmt::format("--config {} cannot be read.", file));
+    const std::string path = absolute_local_path(file);
+    const std::ifstream input(path);
+    if (!input || std::filesystem::is_directory(path)) throw Error(fmt::format("--config {} cannot be read.", file));
     const std::string text = (std::ostringstream() << input.rdbuf()).str();
     std::istringstream plain(simplified(std::string_view(text).substr(text.starts_with(kit::utf8_bom) ? 3 : 0), file));
 

@@ -63,7 +63,8 @@ public:
             ->check(at_least(min_reply_bytes))
             ->capture_default_str();
         add("--state-dir", settings.options["state-dir"] = default_state_folder(), "DIR|none",
-            "Where the undo history lives");
+            "Where the undo history lives")
+            ->check([](const std::string& folder) { return folder.empty() ? "name a folder, or none" : ""; });
         add("--config", settings.config_file, "FILE", "Read options from a TOML file");
         add("--log-level", settings.log_level, "LEVEL", "debug, info, warn, error or off")
             ->check(one_of({"trace", "debug", "info", "warn", "error", "off"}))
@@ -128,27 +129,42 @@ private:
             ->multi_option_policy(CLI::MultiOptionPolicy::TakeAll);
     }
 
+    /// False, with a warning, if the entry's table is that of an absent plugin.
+    bool has_plugin(const ConfigEntry& entry, const std::vector<Library>& libraries) const {
+        const std::string& file = invocation_.settings.config_file;
+        const auto owner = std::find_if(libraries.begin(), libraries.end(), [&](const Library& library) {
+            return library.name == entry.table && library.problem.empty();
+        });
+        if (owner == libraries.end()) {
+            log(KERF_LOG_WARN,
+                fmt::format("{}: {}.{} is ignored, as there is no such plugin.", file, entry.table, entry.name));
+            return false;
+        }
+        // It would come too late for an option such as `disable`, which is read before the plugins are loaded.
+        if (std::none_of(owner->options.begin(), owner->options.end(),
+                         [&](const kerf_option& option) { return view(option.name) == entry.name; })) {
+            throw Error(fmt::format("{}: the {} plugin has no option {}. General options stand above the first table.",
+                                    file, entry.table, entry.name));
+        }
+        return true;
+    }
+
     void apply(const ConfigEntry& entry, const std::vector<Library>* libraries) {
         const std::string& file = invocation_.settings.config_file;
-        if (!entry.table.empty()) {
-            if (libraries == nullptr) return;
-            const auto owns = [&](const Library& library) {
-                return library.name == entry.table && library.problem.empty();
-            };
-            if (std::none_of(libraries->begin(), libraries->end(), owns)) {
-                return log(KERF_LOG_WARN, fmt::format("{}: {}.{} is ignored, as there is no such plugin.", file,
-                                                      entry.table, entry.name));
-            }
-        }
+        if (!entry.table.empty() && (libraries == nullptr || !has_plugin(entry, *libraries))) return;
         CLI::Option* option = entry.name == "config" ? nullptr : app_.get_option_no_throw("--" + entry.name);
         if (option == nullptr && libraries != nullptr)
             throw Error(fmt::format("{}: unknown option {}", file, entry.name));
+        if (option == nullptr || entry.values.empty()) return;
+
         // The command line wins, but adds to a list.
-        if (option == nullptr ||
-            (option->count() > 0 && option->get_multi_option_policy() != CLI::MultiOptionPolicy::TakeAll))
-            return;
-        if (entry.values.empty()) return;
-        option->add_result(entry.values);
+        if (option->get_multi_option_policy() == CLI::MultiOptionPolicy::TakeAll) {
+            option->add_result(entry.values);
+        } else if (entry.values.size() > 1 && entry.name != "tools") {
+            throw Error(fmt::format("{}: {} takes one value", file, entry.name));
+        } else if (option->count() == 0) {
+            option->add_result(CLI::detail::join(entry.values));
+        }
         option->run_callback();
     }
 
