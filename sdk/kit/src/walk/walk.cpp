@@ -51,15 +51,8 @@ private:
     void enter(size_t worker, const std::string& relative, size_t depth, IgnoreChain rules) {
         deadline_.check();
         const auto folder = std::make_shared<OpenFolder>(OpenFolder{start_.below(relative), relative, {}});
-        std::vector<Item> items;
         RuleFiles rule_files;
-        folder->path.list([&](const kerf_entry& entry) {
-            items.push_back({std::string(view(entry.name)), entry.kind, entry.bytes});
-            rule_files.notice(view(entry.name));
-        });
-        if (!relative.empty() && selected(relative, true)) {
-            visit_(worker, {folder->path, last_name(relative), relative, KERF_FOLDER, -1, items.empty()});
-        }
+        std::vector<Item> items = list(worker, *folder, rule_files);
         if (!options_.include_ignored) rules = rules.entering(files_, folder->path, relative, rule_files);
 
         std::string path;
@@ -78,6 +71,26 @@ private:
         for (size_t first = 0; first < folder->files.size(); first += batch) {
             pool_.add([=, this](size_t next) { visit_files(next, *folder, first, first + batch); });
         }
+    }
+
+    /// Reads a folder and visits it. One that may not be read is visited too, so that a listing can name it.
+    std::vector<Item> list(size_t worker, const OpenFolder& folder, RuleFiles& rule_files) const {
+        std::vector<Item> items;
+        const auto visit = [&] {
+            if (folder.relative.empty() || !selected(folder.relative, true)) return;
+            visit_(worker, {folder.path, last_name(folder.relative), folder.relative, KERF_FOLDER, -1, items.empty()});
+        };
+        try {
+            folder.path.list([&](const kerf_entry& entry) {
+                items.push_back({std::string(view(entry.name)), entry.kind, entry.bytes});
+                rule_files.notice(view(entry.name));
+            });
+        } catch (const Error& fault) {
+            if (fault.status() == KERF_NO_ACCESS) visit();
+            throw;
+        }
+        visit();
+        return items;
     }
 
     bool admits(WalkReport& report, const Item& item, std::string_view path, const IgnoreChain& rules) const {
