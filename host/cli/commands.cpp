@@ -1,5 +1,8 @@
 #include "cli/commands.hpp"
 
+#include <malloc.h>
+
+#include <algorithm>
 #include <array>
 #include <boost/json/serialize.hpp>
 #include <cstdio>
@@ -13,6 +16,12 @@
 
 namespace kerf::host {
 namespace {
+
+/// By default glibc hands a call's buffers back to the kernel, and the next call faults them in again.
+void keep_freed_memory() {
+    mallopt(M_MMAP_THRESHOLD, 1 << 20);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20);
+}
 
 std::string read_all(const Fd& input) {
     std::string text;
@@ -81,6 +90,7 @@ int run(Invocation invocation, const ProcessIo& io) {
         throw Error("Unexpected argument " + printed(invocation.operands[0]) + '.');
     if (command == "call") invocation.settings.tools = "all";
 
+    keep_freed_memory();
     const Fd stop = command == "mcp" ? ProcessIo::catch_stop_signals() : Fd();
     Server server(std::move(invocation.settings), std::move(invocation.libraries), std::make_unique<LocalBackend>());
     if (command == "call") return call(server, invocation.operands, io);
@@ -102,7 +112,9 @@ int run_command_line(const std::vector<std::string>& arguments) {
         write_all(io.output.get(), *invocation.just_print);
         return 0;
     } catch (const std::exception& failure) {
-        std::fprintf(stderr, "kerf: %s\n", failure.what());
+        std::string line = failure.what();
+        std::replace(line.begin(), line.end(), '\n', ' ');  // an option's value may hold one
+        std::fprintf(stderr, "kerf: %s\n", line.c_str());
         return 2;
     }
 }

@@ -9,10 +9,13 @@ namespace {
 
 constexpr size_t kept_for_closing = 640;
 constexpr size_t clip_mark_bytes = 80;
+constexpr size_t reserved_bytes = 40000;
 
 }  // namespace
 
-Page::Page(const Call& call) : call_(call), limit_(call.budget() - std::min(call.budget() / 2, kept_for_closing)) {}
+Page::Page(const Call& call) : call_(call), limit_(call.budget() - std::min(call.budget() / 2, kept_for_closing)) {
+    text_.reserve(std::min(call.budget(), reserved_bytes));
+}
 
 bool Page::add(std::string_view line) {
     if (line.size() >= room()) return false;
@@ -21,7 +24,10 @@ bool Page::add(std::string_view line) {
 }
 
 bool Page::add(const Row& row, std::string_view prefix) {
-    return add_labelled(std::string(prefix).append(to_string(row.id)).append(1, '|'), row);
+    std::string label = to_string(row.id);
+    label += '|';
+    if (!prefix.empty()) label.insert(0, prefix);
+    return add_labelled(label, row);
 }
 
 bool Page::add_labelled(std::string_view label, const Row& row) {
@@ -30,7 +36,9 @@ bool Page::add_labelled(std::string_view label, const Row& row) {
         if (has_rows() || room() < label.size() + 2 * clip_mark_bytes) return false;
         content = utf8_prefix(content, room() - label.size() - clip_mark_bytes);
     }
-    text_.append(label).append(row.first > 0 ? "…" : "").append(content);
+    text_ += label;
+    if (row.first > 0) text_ += "…";
+    text_ += content;
     if (row.clipped() || content.size() < row.text.size()) {
         const uint64_t total = row.clipped() ? row.characters : code_points(row.text).size();
         const uint64_t end = row.first + code_points(content).size();
