@@ -20,10 +20,16 @@ def milliseconds(action):
     return (time.perf_counter() - start) * 1000
 
 
-def medians(*actions, rounds, warm_up=1):
-    """The median time of each action. They take turns, so that a busy moment hits all alike."""
-    times = [[milliseconds(action) for action in actions] for _ in range(warm_up + rounds)]
-    return [statistics.median(column) for column in zip(*times[warm_up:])]
+def medians(*actions, rounds, warm_up=1, turn=1):
+    """The median time of each action. They take turns, so that a busy moment hits all alike.
+
+    A turn of several calls keeps what one server does after its reply, such as collecting garbage, out of the
+    other's time."""
+    times = [[] for _ in actions]
+    for _ in range(warm_up + rounds):
+        for action, column in zip(actions, times):
+            column += [milliseconds(action) for _ in range(turn)]
+    return [statistics.median(column[warm_up * turn:]) for column in times]
 
 
 def mebibytes(pid, field="VmHWM"):

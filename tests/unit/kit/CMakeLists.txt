@@ -1,0 +1,1 @@
+kerf_unit_test(kit Kerf::kit)
