@@ -76,7 +76,12 @@ void FilePlan::place(const std::vector<size_t>& chosen) {
     }
     const auto verdicts = edit_.check(file_, claims, labels);
     for (size_t at = 0; at < verdicts.size(); ++at) {
-        if (verdicts[at].granted) placed_.push_back({claimants[at], verdicts[at].lines.first, verdicts[at].lines.last});
+        // A refused operation is placed as it was sent, so that its other faults are reported in the same reply.
+        const bool granted = verdicts[at].granted;
+        const kit::LineSpan span =
+            granted ? verdicts[at].lines : kit::LineSpan{claims[at].first.number, claims[at].last.number};
+        if (span.first <= span.last && span.last <= lines_.size())
+            placed_.push_back({claimants[at], span.first, span.last, granted});
     }
 }
 
@@ -121,10 +126,9 @@ void FilePlan::guard() {
         if (is_pasted_view(edits_[at].lines, lines_)) {
             fault(label(placed_[at].operation) +
                   ": `content` has line ids in it. Send only what follows each |, or literal: true.");
-        } else if (const auto neighbour = repeated_neighbour(edits_, at, lines_)) {
+        } else if (const auto neighbour = repeated_neighbour(edits_, at, lines_); neighbour && placed_[at].granted) {
             fault(fmt::format("{}: `content` repeats line {}, which is next to the range and stays, so it would be "
-                              "there twice. Leave "
-                              "it out or widen the range, or send literal: true.",
+                              "there twice. Leave it out or widen the range, or send literal: true.",
                               label(placed_[at].operation), kit::to_string(kit::id_at(*neighbour, lines_[*neighbour]))),
                   {{*neighbour + 1, *neighbour + 1}});
         }

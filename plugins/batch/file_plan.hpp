@@ -22,6 +22,7 @@ private:
         size_t operation;
         uint64_t first;  // line numbers; an insert has its anchor in both
         uint64_t last;
+        bool granted = true;
     };
 
     bool inserts(const Placed& placed) const { return operations_[placed.operation].kind == Operation::Kind::insert; }

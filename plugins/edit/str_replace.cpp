@@ -37,6 +37,7 @@ public:
         if (!all_ && matches.several()) {
             std::vector<size_t> starts;
             for (const kit::Span& span : matches.spans) starts.push_back(lines_.index_at(span.begin));
+            if (matches.overlapped) starts.insert(starts.begin() + 1, lines_.index_at(*matches.overlapped));
             refuse_several(starts, "Add surrounding text to single one out, or send replace_all: true.");
         }
         edit_.revise(only_file, kit::replace_spans(lines_, matches.spans, new_text));
@@ -85,8 +86,7 @@ private:
 
     void refuse_several(std::vector<size_t> starts, std::string_view advice) {
         const bool more = starts.size() > max_listed_matches;
-        const std::string count =
-            more ? "more than 20" : (starts.size() > 1 ? std::to_string(starts.size()) : "overlapping");
+        const std::string count = more ? "more than 20" : std::to_string(starts.size());
         starts.resize(std::min(starts.size(), max_listed_matches));
         starts.erase(std::unique(starts.begin(), starts.end()), starts.end());
         std::string ids;
@@ -113,6 +113,11 @@ void str_replace(const Call& call, kit::Edit& edit, std::string_view old_text, s
         throw Error("`old_text` is empty. Send the text to replace, with enough around it to be unique.");
     Replacer replacer(edit, all);
     if (replacer.exactly(old_text, new_text)) return edit.commit();
+
+    // Texts cut from a CRLF file may stop between the two bytes of a line end.
+    if (old_text.ends_with('\r') && new_text.ends_with('\r') &&
+        replacer.exactly(std::string(old_text) + '\n', std::string(new_text) + '\n'))
+        return edit.commit();
 
     const std::string old_unescaped = unescaped(old_text);
     const std::string new_unescaped =

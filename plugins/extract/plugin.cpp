@@ -3,7 +3,6 @@
 #include "kerf/kit/edit.hpp"
 #include "kerf/kit/names.hpp"
 #include "kerf/kit/tool.hpp"
-#include "kerf/kit/utf8.hpp"
 
 namespace kerf::extract {
 namespace {
@@ -42,6 +41,34 @@ std::optional<kit::LineSpan> locate(kit::Edit& edit, size_t file, const std::str
     return std::nullopt;
 }
 
+/// Copies `range` of the source to follow line `anchor` of the target.
+void transfer(kit::Edit& edit, kit::LineSpan range, size_t target, uint64_t anchor, bool move) {
+    const kit::Document& origin = edit.open(source);
+    const kit::Document& destination = edit.open(target, true);
+    const kit::Lines& from = origin.lines();
+    const kit::LineEdit removal{range.first - 1, range.last - range.first + 1, {}};
+    kit::LineEdit insertion{anchor, 0, {}};
+    for (size_t index = removal.first; index < range.last; ++index) insertion.lines.push_back(from[index]);
+
+    const size_t begin = from.start(removal.first);
+    if (!origin.can_copy(origin.text().substr(begin, from.start(range.last) - begin), destination)) {
+        throw Error(
+            fmt::format("The lines have bytes that could not be decoded, and would be garbled in {}. Pass the "
+                        "`encoding` of both files, or write the text there anew.",
+                        edit.name(target)));
+    }
+    std::vector edits{insertion};
+    if (move && target == source) {
+        if (anchor >= range.first && anchor < range.last)
+            throw Error("append_line is inside the lines to move. Send a line outside them.");
+        edits.insert(anchor < range.first ? edits.end() : edits.begin(), removal);
+    }
+    kit::Revision revision = kit::revise_lines(destination.lines(), edits, from.line_end_near(removal.first));
+    revision.only_own_text = target == source;
+    edit.revise(target, revision);
+    if (move && target != source) edit.revise(source, kit::revise_lines(from, {removal}));
+}
+
 struct ExtractLines {
     static constexpr auto name = "extract_lines";
     static constexpr auto description =
@@ -71,7 +98,6 @@ struct ExtractLines {
     void call(Call& call, const Args& args) const {
         kit::Edit edit(call, {call.files().existing(args.from_path), call.files().resolve(args.append_path)}, args);
         const size_t target = edit.first_name(1);
-        const kit::Lines& from = edit.open(source).lines();
         const kit::Lines& into = edit.open(target, true).lines();
 
         const auto range =
@@ -83,21 +109,7 @@ struct ExtractLines {
         }
         edit.stop_at_faults();
 
-        const kit::LineEdit removal{range->first - 1, range->last - range->first + 1, {}};
-        kit::LineEdit insertion{anchor, 0, {}};
-        for (size_t index = removal.first; index < range->last; ++index) insertion.lines.push_back(from[index]);
-        const std::string_view line_end = from.line_end_near(removal.first);
-
-        if (args.move && target == source) {
-            if (anchor >= range->first && anchor < range->last)
-                throw Error("append_line is inside the lines to move. Send a line outside them.");
-            const auto edits =
-                anchor < range->first ? std::vector{insertion, removal} : std::vector{removal, insertion};
-            edit.revise(source, kit::revise_lines(from, edits));
-        } else {
-            edit.revise(target, kit::revise_lines(into, {insertion}, line_end));
-            if (args.move) edit.revise(source, kit::revise_lines(from, {removal}));
-        }
+        transfer(edit, *range, target, anchor, args.move);
         edit.commit();
     }
 };

@@ -13,14 +13,26 @@ namespace {
 // With only a hash of the file, any line may be the one that changed. A range up to this long is shown again first.
 constexpr uint64_t longest_range_to_show_again = 200;
 
-/// Lets one end of a range say whether the other is in the old numbering or the present one.
+/// Lets one end of a range say which numbering the other is in: it picks the reading that has moved as far as itself.
 void settle(Meaning& unsure, const Meaning& other) {
-    if (unsure.kind != Meaning::ambiguous || !unsure.can_be_settled) return;
-    if (other.kind == Meaning::followed && other.line - other.id.number == unsure.line - unsure.id.number) {
-        unsure.kind = Meaning::followed;
-    } else if (other.kind == Meaning::in_place && (other.showing == nullptr || other.showing == unsure.showing_here) &&
-               other.shown_at > unsure.shown_at && !unsure.showing->line_under(other.id)) {
-        unsure = {unsure.id, Meaning::in_place, unsure.id.number, other.shown_at, other.showing};
+    if (unsure.kind != Meaning::ambiguous || !other.is_usable()) return;
+    const uint64_t line = unsure.id.number + other.line - other.id.number;
+    const Reading* in_step = nullptr;
+    for (const Reading& reading : unsure.readings) {
+        if (reading.line == line && line != 0) {
+            in_step = &reading;
+        } else if (reading.showing->line_under(other.id)) {
+            return;  // one reply printed both ids for another range
+        }
+    }
+    const Showing* showing = in_step != nullptr ? in_step->showing : nullptr;
+    if (other.kind == Meaning::followed) {
+        if (showing != nullptr && (unsure.readings.size() == 1 || showing->line_under(other.id)))
+            unsure = {unsure.id, Meaning::followed, line, showing->version, showing};
+    } else if (showing != nullptr ? other.showing == nullptr || other.showing == showing
+                                  : other.showing == nullptr && unsure.readings.size() == 1) {
+        // An end that has not moved speaks for the present numbering only if it is the newer one.
+        if (other.shown_at > unsure.shown_at) unsure = {unsure.id, Meaning::in_place, line, other.shown_at, showing};
     }
 }
 

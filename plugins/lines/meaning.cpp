@@ -85,6 +85,11 @@ Meaning meaning_of(kerf_line_id id, bool fits, const FileRecord& record, const A
     const Showing* showing_here = here != candidates.end() ? here->showing : nullptr;
     if (showing_here != nullptr && candidates.size() == 1)
         return {id, Meaning::in_place, id.number, showing_here->version, showing_here};
+    std::vector<Reading> readings;
+    for (const Candidate& some : candidates) {
+        const bool usable = some.is_at(id) || (some.now && !some.moved_by_other());
+        readings.push_back({usable ? some.now->index + 1 : 0, some.showing});
+    }
     if (showing_here != nullptr) candidates.erase(here);
 
     const auto existing =
@@ -95,8 +100,7 @@ Meaning meaning_of(kerf_line_id id, bool fits, const FileRecord& record, const A
         meaning.kind = Meaning::moved;
     } else if (fits || candidates.size() > 1) {
         meaning.kind = Meaning::ambiguous;
-        meaning.can_be_settled = candidates.size() == 1;
-        meaning.showing_here = showing_here;
+        meaning.readings = std::move(readings);
     }
     return meaning;
 }

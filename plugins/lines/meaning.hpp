@@ -4,6 +4,12 @@
 
 namespace kerf::lines {
 
+/// One of the lines that an id was shown for.
+struct Reading {
+    uint64_t line;  // where it is now; 0 if it is gone, or someone else moved it
+    const Showing* showing;
+};
+
 /// What one id stands for, going by the replies that were sent before the call arrived.
 struct Meaning {
     enum Kind {
@@ -20,12 +26,10 @@ struct Meaning {
 
     kerf_line_id id;
     Kind kind;
-    uint64_t line = 0;                 // a present line number
-    Version shown_at = 0;              // the version in which it was last shown, or the file last seen
-    const Showing* showing = nullptr;  // null if it was never shown
-    // For an ambiguous id:
-    bool can_be_settled = false;            // it has just the two readings
-    const Showing* showing_here = nullptr;  // that printed it for the line now at its number
+    uint64_t line = 0;                   // a present line number
+    Version shown_at = 0;                // the version in which it was last shown, or the file last seen
+    const Showing* showing = nullptr;    // null if it was never shown
+    std::vector<Reading> readings = {};  // of an ambiguous id
 };
 
 /// `fits` says whether the id's hash is that of the line now at its number.

@@ -13,7 +13,10 @@ namespace kerf::kit {
 Document::Document(std::string_view bytes, const EncodingName& encoding)
     : encoding_(Encoding::of(bytes, encoding)), encoding_given_(encoding.has_value()) {
     text_ = bytes_ = bytes.substr(std::min(encoding_.bom.size(), bytes.size()));
-    if (!encoding_.name.empty()) text_ = decoded_ = Decoder(encoding_.name).decode_all(bytes_);
+    if (encoding_.name.empty()) return;
+    Decoder decoder(encoding_.name);
+    text_ = decoded_ = decoder.decode_all(bytes_);
+    met_bad_bytes_ = decoder.met_bad_bytes();
 }
 
 const Lines& Document::lines() const { return lines_ ? *lines_ : lines_.emplace(text_); }
@@ -21,13 +24,20 @@ const Lines& Document::lines() const { return lines_ ? *lines_ : lines_.emplace(
 std::string Document::bytes_after(const Revision& revision) const {
     if (!encoding_.name.empty()) return transcoded(revision);
     const auto is_plain = [](const Splice& splice) { return is_ascii(splice.text); };
-    if (!encoding_given_ && encoding_.bom.empty() &&
+    if (!encoding_given_ && !revision.only_own_text && encoding_.bom.empty() &&
         !std::all_of(revision.splices.begin(), revision.splices.end(), is_plain) && !is_utf8(text_)) {
         throw Error(
             "The file is not UTF-8, so there is no telling how to write non-ASCII text into it. Pass `encoding` "
             "(such as ISO-8859-1, or UTF-8 to write that regardless).");
     }
     return std::string(encoding_.bom).append(revision.text);
+}
+
+bool Document::can_copy(std::string_view part, const Document& target) const {
+    if (met_bad_bytes_) return part.find(replacement_character) == std::string_view::npos;
+    if (is_utf8(part) || &target == this) return true;
+    return target.encoding_.name.empty() &&
+           (encoding_given_ || (target.encoding_.bom.empty() && is_ascii(target.text_)));
 }
 
 std::string Document::transcoded(const Revision& revision) const {

@@ -51,6 +51,21 @@ std::pair<size_t, size_t> shared_end(std::string_view text, std::string_view oth
     return text.ends_with(other.substr(other.size() - size)) ? std::pair{size, size} : std::pair<size_t, size_t>{0, 0};
 }
 
+/// For each line of `added`, the line of `removed` whose end it takes: its own if it stays, else that of its place.
+std::vector<size_t> counterparts(std::string_view removed, std::string_view added) {
+    std::vector<size_t> sources;
+    size_t next = 0;
+    for (const Hunk& hunk : diff(line_keys(removed), line_keys(added))) {
+        while (next < hunk.old_first) sources.push_back(next++);
+        next += hunk.old_count;
+        const size_t last = std::max<size_t>(next, 1) - 1;
+        for (size_t offset = 0; offset < hunk.new_count; ++offset)
+            sources.push_back(std::min<size_t>(hunk.old_first + offset, last));
+    }
+    while (sources.size() < count_lines(added)) sources.push_back(next++);
+    return sources;
+}
+
 }  // namespace
 
 std::string with_plain_line_ends(std::string_view text) {
@@ -73,9 +88,11 @@ ExactMatches find_exact(std::string_view text, std::string_view wanted, size_t l
     OffsetRestorer restore(has_crlf ? text : "");
     const size_t size = plain_wanted.size();
     for (size_t at = find_from(plain, plain_wanted, 0); at != npos; at = find_from(plain, plain_wanted, at + size)) {
-        if (matches.spans.empty())
-            matches.overlapped = find_from(plain.substr(0, at + 2 * size - 1), plain_wanted, at + 1) != npos;
         const size_t begin = restore(at);
+        if (matches.spans.empty()) {
+            const size_t inner = find_from(plain.substr(0, at + 2 * size - 1), plain_wanted, at + 1);
+            if (inner != npos) matches.overlapped = restore(inner);
+        }
         matches.spans.push_back({begin, restore(at + size)});
         if (matches.spans.size() == limit) break;
     }
@@ -99,15 +116,15 @@ Splice splice_for(const Lines& lines, Span span, std::string_view replacement) {
     Splice splice{begin, begin + removed.size(), ""};
     if (added.find('\n') == npos) return splice.text = added, splice;
 
-    // Line for line, each keeps its own end; otherwise all take that of the place.
-    const bool line_for_line = count_newlines(added) == count_newlines(removed);
     size_t place = lines.index_at(begin);
     const bool lands_between_lines =
         removed.empty() && begin == span.end && begin > span.begin && lines.start(place) == begin;
     if (lands_between_lines) --place;
+    const auto sources = counterparts(removed, added);
+    size_t line = 0;
     for (const char byte : added) {
         if (byte == '\n') {
-            splice.text += lines.line_end_near(line_for_line ? place++ : place);
+            splice.text += lines.line_end_near(place + sources[line++]);
         } else {
             splice.text += byte;
         }

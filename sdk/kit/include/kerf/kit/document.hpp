@@ -23,6 +23,8 @@ public:
 
     /// The file's new bytes. Throws Error if its encoding cannot hold the new text, or is unknown.
     std::string bytes_after(const Revision& revision) const;
+    /// Whether `part` of this text would read the same in `target`. Bytes that were not understood often would not.
+    bool can_copy(std::string_view part, const Document& target) const;
 
 private:
     std::string transcoded(const Revision& revision) const;
@@ -30,6 +32,7 @@ private:
     std::string_view bytes_;
     Encoding encoding_;
     bool encoding_given_;
+    bool met_bad_bytes_ = false;
     std::string decoded_;
     std::string_view text_;
     mutable std::optional<Lines> lines_;

@@ -1,6 +1,7 @@
 // Finding and replacing a text exactly, but for LF matching CRLF.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,8 +15,8 @@ namespace kerf::kit {
 std::string with_plain_line_ends(std::string_view text);
 
 struct ExactMatches {
-    std::vector<Span> spans;  // from left to right, without overlap
-    bool overlapped = false;  // the first one is overlapped by another, so it is not the only one
+    std::vector<Span> spans;                // from left to right, without overlap
+    std::optional<size_t> overlapped = {};  // where another begins inside the first
 
     bool several() const { return spans.size() > 1 || overlapped; }
 };

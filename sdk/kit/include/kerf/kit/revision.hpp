@@ -27,6 +27,7 @@ struct Revision {
     std::vector<Splice> splices;
     std::string text;
     std::vector<Hunk> hunks;
+    bool only_own_text = false;  // the new text was copied from the same file, so its encoding is right
 };
 
 /// `splices` are in order and do not overlap.

@@ -1,0 +1,33 @@
+// An agent that edits by the ids it remembers, a second writer, and a verdict on each edit.
+#pragma once
+
+#include "workbench.hpp"
+
+namespace kerf::testing {
+
+/// How one way of checking ids fared.
+struct Score {
+    uint64_t edits = 0;
+    uint64_t refused = 0;
+    uint64_t wrong_line = 0;
+    uint64_t removed_unseen_change = 0;
+    uint64_t beyond_telling = 0;  // on another line, after a change that the bytes cannot tell from another
+    uint64_t undisturbed = 0;     // edits to viewed lines that were unchanged and unmoved
+    uint64_t undisturbed_applied = 0;
+};
+
+struct Scores {
+    Score kerf;
+    Score bare_hash;  // applies an edit if the hashes at both ends fit the lines now at their numbers
+};
+
+struct Scenario {
+    uint64_t seed;
+    size_t edits;
+    bool second_writer;
+};
+
+/// Plays one session and adds to `scores`. Returns the transcript up to kerf's first harmful edit, or nothing.
+std::string simulate(Workbench& bench, const Scenario& scenario, Scores& scores);
+
+}  // namespace kerf::testing
