@@ -78,6 +78,8 @@ public:
         }
         if (!kit::is_ascii(old_text) && !kit::is_utf8(lines_.text()))
             edit_.fault("The file is not UTF-8. To match non-ASCII text in it, pass `encoding`.");
+        if (lines_.size() == 1 && lines_[0].find('\r') != std::string_view::npos)
+            edit_.fault(R"(The file has lone CRs, which end no line. Send "\r" for each in both texts.)");
         edit_.stop_at_faults();
     }
 

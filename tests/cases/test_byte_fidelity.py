@@ -178,3 +178,21 @@ def test_a_file_with_no_write_bit_is_refused(scratch, turn_a_into_b):
     scratch.write("f", "a\n").chmod(0o444)
     assert turn_a_into_b().failed
     assert scratch.files() == {"f": b"a\n"}
+
+
+SAMPLE = "int f() {\n\t/* naïve */\n\treturn 1;\n}\n"
+
+
+@pytest.mark.parametrize("codec, mark", [("utf-8", ""), ("utf-8", BOM), ("utf-16-le", BOM), ("cp1252", "")])
+@pytest.mark.parametrize("saved", [
+    SAMPLE.replace("\n", "\r\n"), SAMPLE.replace("\n", "\r\n", 2), SAMPLE.replace("\n", "\r\r\n"), SAMPLE.rstrip(),
+    SAMPLE.replace("\n", " \n"), SAMPLE.replace("\t", "  "), SAMPLE + "\n  \n\x1a",
+], ids=["crlf", "mixed", "doubled-cr", "no-final-newline", "trailing-blanks", "spaces", "dos-end"])
+def test_a_source_file_as_editors_save_it(scratch, kerf, saved, codec, mark):
+    path = "a folder (2)/é.c"
+    scratch.write(path, (mark + saved).encode(codec))
+    third = kerf.ok("view", path=path).text.split("\n")[2]
+    line_3, content = third.split("|")
+    kerf.ok("batch_edit", **batch(replace(line_3, content.replace("1", "2") + "\r\n"), path=path))
+    kerf.ok("text_editor", **swap("return 2", "return 3", path=path))
+    assert scratch.read(path) == (mark + saved.replace("1", "3")).encode(codec)

@@ -117,3 +117,10 @@ def test_a_failed_match_gives_the_three_closest_places_in_order(scratch, kerf):
     scratch.write("f", "".join(f"int sum() {{\n    {body}\n}}\n\n" for body in bodies))
     message = kerf.refused("text_editor", **swap("int sum() {\n    return first + second;\n}", "x"))
     assert re.findall(r"^- (\d+):", message, re.MULTILINE) == ["13", "5", "17"]
+
+
+def test_a_failed_match_names_old_mac_line_ends(scratch, kerf):
+    scratch.write("f", "a\rb\rc\r")
+    assert "lone CR" in kerf.refused("text_editor", **swap("a\nb", "x"))
+    kerf.ok("text_editor", **swap("a\rb", "x"))
+    assert scratch.read("f") == b"x\rc\r"
