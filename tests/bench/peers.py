@@ -21,7 +21,7 @@ def build_kerf():
 
 
 def node_modules():
-    set_up("npm", "ci", "--no-audit", "--no-fund", "--silent", cwd=HERE)
+    set_up("npm", "ci", "--no-audit", "--no-fund", "--prefer-offline", "--silent", cwd=HERE)
     return HERE / "node_modules"
 
 
