@@ -7,12 +7,16 @@
 namespace kerf::editing {
 namespace {
 
-void squeeze_into(std::string& result, std::string_view line) {
-    result.clear();
+bool is_blank(char byte) { return byte == ' ' || byte == '\t'; }
+
+/// Whether `squeezed(line)` is `wanted`. Most lines are turned down at their first bytes.
+bool squeezes_to(std::string_view line, std::string_view wanted) {
+    size_t matched = 0;
     for (const char byte : kit::trimmed(line)) {
-        const bool blank = byte == ' ' || byte == '\t';
-        if (!blank || result.back() != ' ') result += blank ? ' ' : byte;
+        if (is_blank(byte) && wanted[matched - 1] == ' ') continue;
+        if (matched == wanted.size() || wanted[matched++] != (is_blank(byte) ? ' ' : byte)) return false;
     }
+    return matched == wanted.size();
 }
 
 std::vector<kit::LineKey> keys_of(std::span<const std::string_view> lines) {
@@ -25,7 +29,9 @@ std::vector<kit::LineKey> keys_of(std::span<const std::string_view> lines) {
 
 std::string squeezed(std::string_view line) {
     std::string result;
-    squeeze_into(result, line);
+    for (const char byte : kit::trimmed(line)) {
+        if (!is_blank(byte) || result.back() != ' ') result += is_blank(byte) ? ' ' : byte;
+    }
     return result;
 }
 
@@ -34,18 +40,18 @@ std::vector<size_t> find_loosely(const kit::Lines& file, std::span<const std::st
     std::vector<std::string> pattern;
     for (const std::string_view line : wanted) pattern.push_back(squeezed(line));
     std::vector<size_t> fallback(pattern.size() + 1);
-    const auto extend = [&](size_t matched, const std::string& line) {
-        while (matched > 0 && (matched == pattern.size() || pattern[matched] != line)) matched = fallback[matched];
-        return matched + (pattern[matched] == line ? 1 : 0);
+    const auto extend = [&](size_t matched, std::string_view line) -> size_t {
+        for (;; matched = fallback[matched]) {
+            if (matched < pattern.size() && squeezes_to(line, pattern[matched])) return matched + 1;
+            if (matched == 0) return 0;
+        }
     };
     for (size_t length = 2; length <= pattern.size(); ++length)
         fallback[length] = extend(fallback[length - 1], pattern[length - 1]);
 
     std::vector<size_t> places;
-    std::string line;
     for (size_t index = 0, matched = 0; index < file.size() && places.size() < limit; ++index) {
-        squeeze_into(line, file[index]);
-        matched = extend(matched, line);
+        matched = extend(matched, file[index]);
         if (matched == pattern.size()) places.push_back(index + 1 - matched);
     }
     return places;

@@ -14,6 +14,21 @@ constexpr size_t max_removals = 16384;
 
 bool covers_whole_file(uint32_t manner) { return manner == KERF_SHOWN_WHOLE || manner == KERF_SHOWN_DELTA; }
 
+/// `keys` after `hunks`, which make them `size` long. `new_key` gives the key of a new line by its index.
+template <class NewKey>
+auto patched(const std::vector<kit::LineKey>& keys, std::span<const kerf_hunk> hunks, size_t size, NewKey new_key) {
+    std::vector<kit::LineKey> result;
+    result.reserve(size);
+    const kit::LineKey* kept = keys.data();
+    for (const kerf_hunk& hunk : hunks) {
+        result.insert(result.end(), kept, keys.data() + hunk.old_first);
+        for (size_t offset = 0; offset < hunk.new_count; ++offset) result.push_back(new_key(hunk.new_first + offset));
+        kept = keys.data() + hunk.old_first + hunk.old_count;
+    }
+    result.insert(result.end(), kept, keys.data() + keys.size());
+    return std::make_shared<const std::vector<kit::LineKey>>(std::move(result));
+}
+
 }  // namespace
 
 FileRecord::Keys FileRecord::keys_of(const kerf_text& text) {
@@ -21,6 +36,14 @@ FileRecord::Keys FileRecord::keys_of(const kerf_text& text) {
     auto keys = std::make_shared<const std::vector<kit::LineKey>>(kit::line_keys(view(text.content)));
     if (keys->size() != text.line_count) throw Error("A text was reported with the wrong number of lines.");
     return keys;
+}
+
+FileRecord::Keys FileRecord::keys_after(const kerf_text& text, std::span<const kerf_hunk> hunks) const {
+    if (text.has_content == 0 || text.line_count > max_kept_lines) return nullptr;
+    // Hashing is most of the cost of an edit in a long file, so only the new lines are hashed.
+    const kit::Lines lines(view(text.content));
+    if (lines.size() != text.line_count) throw Error("A text was reported with the wrong number of lines.");
+    return patched(*keys_, hunks, lines.size(), [&](size_t index) { return kit::line_key(lines[index]); });
 }
 
 void FileRecord::meet(const kerf_text& text, const Asker& asker, bool keep_lines) {
@@ -101,7 +124,7 @@ void FileRecord::expect_edit(const kerf_text& after, std::span<const kerf_hunk> 
     if (lines != after.line_count) throw Error("An edit was announced with hunks that do not fit its result.");
     expected_ = Expected{after.digest,
                          {hunks.begin(), hunks.end()},
-                         keys_ ? keys_of(after) : nullptr,
+                         keys_ ? keys_after(after, hunks) : nullptr,
                          asker.shared ? Author::other : Author::session};
 }
 
@@ -122,16 +145,8 @@ void FileRecord::carry_baseline(const Expected& edit) {
     // The session knows its own edit, but not what others did before it. Where the two meet, it must look again.
     std::vector<kerf_hunk> hunks = edit.hunks;
     if (kit::rebase(hunks, kit::diff(*keys_, *known)) != nullptr) return;
-    std::vector<kit::LineKey> carried;
-    const kit::LineKey* kept = known->data();
-    for (const kerf_hunk& hunk : hunks) {
-        carried.insert(carried.end(), kept, known->data() + hunk.old_first);
-        const kit::LineKey* added = edit.keys->data() + hunk.new_first;
-        carried.insert(carried.end(), added, added + hunk.new_count);
-        kept = known->data() + hunk.old_first + hunk.old_count;
-    }
-    carried.insert(carried.end(), kept, known->data() + known->size());
-    baseline_ = std::make_shared<const std::vector<kit::LineKey>>(std::move(carried));
+    const size_t size = known->size() + edit.keys->size() - keys_->size();
+    baseline_ = patched(*known, hunks, size, [&](size_t index) { return (*edit.keys)[index]; });
 }
 
 std::optional<kit::Delta> FileRecord::delta(const kerf_text& text, const Asker& asker) {

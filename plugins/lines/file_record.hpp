@@ -56,6 +56,7 @@ private:
     };
 
     static Keys keys_of(const kerf_text& text);
+    Keys keys_after(const kerf_text& text, std::span<const kerf_hunk> hunks) const;
     const Snapshot* recent_version(const kerf_text& text, const Asker& asker) const;
     void advance(Expected change, const Asker& asker);
     void carry_baseline(const Expected& edit);

@@ -43,24 +43,25 @@ TEST_CASE("An agent's edits land on the lines that it was shown") {
     require_figures(scores, second_writer);
 }
 
-TEST_CASE("A million edits, alone and with a second writer", "[.long]") {
-    fmt::print(
-        "| Check | Second writer | Edits | On a wrong line | Removed an unseen change | Beyond telling | Refused "
-        "| Undisturbed and applied |\n|---|---|---|---|---|---|---|---|\n");
-    for (const bool second_writer : {true, false}) {
-        Workbench bench(Workbench::History::none);
-        Scores scores;
-        for (uint64_t seed = 0; scores.kerf.edits < 1'000'000; ++seed) {
-            const size_t edits = std::min<size_t>(100, 1'000'000 - scores.kerf.edits);
-            const std::string harm = simulate(bench, {seed, edits, second_writer}, scores);
-            if (!harm.empty()) FAIL("seed " << seed << '\n' << harm);
-        }
-        print_row("kerf", second_writer, scores.kerf);
-        print_row("bare hash", second_writer, scores.bare_hash);
-        std::fflush(stdout);
-        require_figures(scores, second_writer);
+void play_a_million_edits(bool second_writer) {
+    constexpr size_t total = 1'000'000, a_session = 100;
+    Workbench bench(Workbench::History::none);
+    Scores scores;
+    for (uint64_t seed = 0; scores.kerf.edits < total; ++seed) {
+        const size_t edits = std::min<size_t>(a_session, total - scores.kerf.edits);
+        const std::string harm = simulate(bench, {seed, edits, second_writer}, scores);
+        if (!harm.empty()) FAIL("seed " << seed << '\n' << harm);
     }
+    fmt::print(
+        "\n| Check | Second writer | Edits | On a wrong line | Removed an unseen change | Beyond telling | Refused "
+        "| Undisturbed and applied |\n|---|---|---|---|---|---|---|---|\n");
+    print_row("kerf", second_writer, scores.kerf);
+    print_row("bare hash", second_writer, scores.bare_hash);
+    require_figures(scores, second_writer);
 }
+
+TEST_CASE("A million edits with a second writer", "[.long]") { play_a_million_edits(true); }
+TEST_CASE("A million edits alone", "[.long]") { play_a_million_edits(false); }
 
 TEST_CASE("An edit of arbitrary bytes changes nothing else, and undo restores them") {
     const auto property = GENERATE(&edit_by_line_keeps_the_rest, &edit_by_text_keeps_the_rest);
