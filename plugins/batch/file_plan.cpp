@@ -60,7 +60,7 @@ void FilePlan::place(const std::vector<size_t>& chosen) {
             if (end.number != start.number)
                 fault(label(index) + ": an insert has no `end`. To overwrite lines, use replace.");
             if (operation.content.empty())
-                fault(label(index) + ": `content` is empty. For a blank line, send \"\\n\".");
+                fault(label(index) + R"(: `content` is empty. For a blank line, send "\n".)");
             if (!start.hash && (start.number == 0 || start.number == -1)) {
                 const uint64_t anchor = start.number == 0 ? 0 : lines_.size();
                 placed_.push_back({index, anchor, anchor});

@@ -18,7 +18,7 @@ constexpr std::u32string_view look_alikes =
     U"\u2011\u2012\u2013\u2014\u2212"
     U"\u00D7\u037E\u0430\u0435\u043E\u0440\u0441\u0443\u0445\u0456\u0410\u0412\u0415\u041A\u041C\u041D\u041E\u0420"
     U"\u0421\u0422\u0425\u03BF\u212A";
-constexpr std::string_view look_like = "        '''''\"\"\"\"------x;aeopcyxiABEKMHOPCTXoK";
+constexpr std::string_view look_like = R"(        '''''""""------x;aeopcyxiABEKMHOPCTXoK)";
 static_assert(look_alikes.size() == look_like.size());
 constexpr std::u32string_view invisible = U"\u200B\u200C\u200D\u200E\u200F\u2060\uFEFF\u00AD";
 

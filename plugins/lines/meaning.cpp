@@ -16,13 +16,12 @@ struct Candidate {
 };
 
 /// Which earlier meanings of an id survive a showing of it, from the most to none.
-enum class Survivors { all, existing, followable, none };
+enum class Survivors { all, followable, none };
 
 Survivors survivors_of(uint32_t manner, bool shared) {
     if (manner == KERF_SHOWN_TARGET) return Survivors::none;
     if (manner == KERF_SHOWN_DIFF || shared) return Survivors::all;
-    if (manner == KERF_SHOWN_DELTA) return Survivors::existing;
-    return manner == KERF_SHOWN_NEARBY ? Survivors::followable : Survivors::none;
+    return manner == KERF_SHOWN_NEARBY || manner == KERF_SHOWN_DELTA ? Survivors::followable : Survivors::none;
 }
 
 /// Newest first.

@@ -224,3 +224,13 @@ def test_what_falls_out_of_memory_counts_as_never_shown(unseen):
     for turn in range(4096):
         unseen.view(start=1 + turn % 2, end=3)
     assert "is no line" in unseen.refusal(replace(at(20), "ours"))
+
+
+def test_a_delta_view_settles_an_id_whose_line_someone_else_moved(scratch, kerf):
+    subject = Subject(scratch, kerf, BRACES + numbered(30))
+    subject.view()
+    subject.outside(4, 0, "theirs")
+    delta = subject.view().text
+    assert delta.startswith("[changed since") and "5:14|}" in delta
+    subject.edit(replace("5:14", "here"))
+    assert subject.lines[3:7] == ["theirs", "here", "}", "}"]

@@ -100,7 +100,8 @@ void edit_by_line_keeps_the_rest(Workbench& bench) {
     const auto id = [&](size_t index) { return kit::to_string(kit::id_at(index, lines[index])); };
     std::vector<ExpectedLine> expected;
     Strings operations;
-    const auto add = [&](std::string_view kind, const std::string& start, const std::string& end, std::string content) {
+    const auto add = [&](std::string_view kind, const std::string& start, const std::string& end,
+                         const std::string& content) {
         operations.push_back(fmt::format(R"({{"operation":"{}","start":"{}","end":"{}","content":{}}})", kind, start,
                                          end, json_string(content)));
         for (const std::string_view line : kit::split_lines(content)) expected.push_back({std::string(line), ""});

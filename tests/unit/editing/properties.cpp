@@ -1,4 +1,5 @@
-// RC_PARAMS sets the seed and the number of cases. `editing_test [long]` prints the published figures.
+// RC_PARAMS sets the seed and the number of cases. `editing_test [long]` prints the published figures,
+// over KERF_EDITS edits if that is set.
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
@@ -44,7 +45,9 @@ TEST_CASE("An agent's edits land on the lines that it was shown") {
 }
 
 void play_a_million_edits(bool second_writer) {
-    constexpr size_t total = 1'000'000, a_session = 100;
+    constexpr size_t a_session = 100;
+    const char* asked = std::getenv("KERF_EDITS");
+    const size_t total = asked != nullptr ? std::stoul(asked) : 1'000'000;
     Workbench bench(Workbench::History::none);
     Scores scores;
     for (uint64_t seed = 0; scores.kerf.edits < total; ++seed) {

@@ -148,7 +148,7 @@ private:
             const int64_t x = reach(edits - 1, diagonal);
             steps.emplace_back(before.subspan(x, inserts ? 0 : 1), after.subspan(x - diagonal, inserts ? 1 : 0));
         }
-        for (auto step = steps.rbegin(); step != steps.rend(); ++step) add(step->first, step->second);
+        for (; !steps.empty(); steps.pop_back()) add(steps.back().first, steps.back().second);
     }
 
     void add(Keys removed, Keys added) {
