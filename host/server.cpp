@@ -1,14 +1,52 @@
 #include "server.hpp"
 
+#include <filesystem>
+
+#include "files/locks.hpp"
+#include "files/path_text.hpp"
 #include "files/recovery.hpp"
 
 namespace kerf::host {
 
 Server::Server(Settings settings, std::vector<Library> libraries, std::unique_ptr<Backend> local)
     : settings_(std::move(settings)),
-      files_(std::move(local)),
+      files_(std::move(local), settings_),
       plugins_(std::move(libraries), *this),
-      first_workdir_(files_.start(settings_)) {}
+      first_workdir_(files_.start()) {
+    if (settings_.is_restricted()) protect_own_files();
+    announce_policy();
+}
+
+void Server::protect(const std::string& path) {
+    if (settings_.is_restricted()) files_.denials().protect(path);
+}
+
+void Server::protect_own_files() {
+    protect(home_folder() + "/.ssh");
+    protect("/proc/self/exe");
+    // Without roots, a tool could read the server's memory and environment there.
+    protect("/proc/self");
+    for (const std::string& path : FileLocks::possible_files()) protect(path);
+    if (const std::string& state = settings_.options.at("state-dir"); state != "none") protect(state);
+    for (const std::string& file : {settings_.config_file}) {
+        if (!file.empty()) protect(absolute_local_path(file));
+    }
+    files_.denials().protect_plugins(bundled_plugin_folder());
+    for (const std::string& folder : settings_.plugin_folders)
+        files_.denials().protect_plugins(absolute_local_path(folder));
+    for (const Plugin& plugin : plugins_.all()) protect(std::filesystem::absolute(plugin.library.file));
+}
+
+void Server::announce_policy() const {
+    std::deque<std::string> names;
+    std::vector<kerf_root> roots;
+    for (const Root& root : files_.roots().all())
+        roots.push_back(
+            {sizeof(kerf_root), root.writable ? 1U : 0U, borrow(names.emplace_back(root.location.real_name()))});
+    const uint32_t flags =
+        (settings_.is_restricted() ? KERF_POLICY_RESTRICTED : 0) | (settings_.denied.empty() ? 0 : KERF_POLICY_DENIES);
+    plugins_.policy_settled({sizeof(kerf_policy), flags, roots.size(), roots.data()});
+}
 
 const kerf_history_service* Server::history() const {
     return static_cast<const kerf_history_service*>(plugins_.service(KERF_HISTORY_SERVICE));
@@ -18,9 +56,15 @@ Filesystem& Server::files() {
     std::call_once(recovered_, [&] {
         if (history() == nullptr) return;
         recover(*history(), [&](const std::string& name) -> std::optional<Location> {
-            const Location found =
-                files_.resolve(first_workdir_, kit::quote_name(name), KERF_KEEP_SYMLINK).place.location;
-            return found.real_name() == name ? std::optional(found) : std::nullopt;
+            try {
+                const Place found =
+                    files_.resolve(first_workdir_, kit::quote_name(name), KERF_KEEP_SYMLINK | KERF_REAL_NAME).place;
+                files_.require_writable(found);
+                if (found.location.real_name() == name) return found.location;
+            } catch (const Error& failure) {
+                if (failure.status() != KERF_DENIED) throw;
+            }
+            return std::nullopt;
         });
     });
     return files_;

@@ -25,12 +25,17 @@ public:
     Resources& resources() { return resources_; }
     WaitingHints& waiting_hints() { return waiting_hints_; }
 
+    /// See kerf_policy_service::protect.
+    void protect(const std::string& path);
+
     /// The first use rolls back what dead processes left unfinished.
     Filesystem& files();
 
     std::shared_ptr<Session> open_session(uint32_t flags = 0);
 
 private:
+    void protect_own_files();
+    void announce_policy() const;
     Settings settings_;
     Filesystem files_;
     Resources resources_;

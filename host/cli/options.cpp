@@ -54,7 +54,15 @@ public:
         app_.add_option("operand", first_operand_)->group("")->multi_option_policy(CLI::MultiOptionPolicy::Throw);
         app_.add_option("arguments", second_operand_)->group("")->multi_option_policy(CLI::MultiOptionPolicy::Throw);
 
-        add("--path", settings.path, "DIR", "First working directory");
+        add("--path", settings.path, "DIR|URL", "First working directory");
+        // An unset shell variable must not leave a server unconfined.
+        add("--root", settings.root, "DIR|URL", "Confine the tools to this folder")->check([](const std::string& text) {
+            return text.empty() ? "it is empty" : "";
+        });
+        add_repeatable("--mount", settings.mounts, "NAME DIR|URL", "Serve only such folders, each under its name");
+        add_repeatable("--mount-ro", settings.read_only_mounts, "NAME DIR|URL", "The same, read-only");
+        app_.add_flag("--read-only", settings.read_only, "Change nothing");
+        add_repeatable("--deny", settings.denied, "GLOB", "Hide and refuse what this gitignore pattern matches");
         add("--tools", settings.tools, "LIST", "Sets (default, basic, all) and tool names, comma-separated");
         add_repeatable("--plugin-dir", settings.plugin_folders, "DIR", "Another folder of plugins")
             ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
@@ -85,7 +93,10 @@ public:
             const std::string name(view(option.name));
             const std::string shape(view(option.value));
             std::string& value = invocation_.settings.options[name] = view(option.fallback);
-            CLI::Option* added = add("--" + name, value, shape, std::string(view(option.help)));
+            const std::string help(view(option.help));
+            const auto set_flag = [&value](int64_t count) { value = count > 0 ? "on" : "off"; };
+            CLI::Option* added = shape.empty() ? app_.add_flag_function("--" + name, set_flag, help)
+                                               : add("--" + name, value, shape, help);
             added->capture_default_str()->group("Options of the " + library.name + " plugin");
             if (shape == "SECS") added->check(at_least(0));
             if (shape.find('|') != std::string::npos) added->check(one_of(CLI::detail::split(shape, '|')));
@@ -198,6 +209,10 @@ Invocation read_command_line(const std::vector<std::string>& arguments) {
             log(KERF_LOG_WARN, fmt::format("--disable {} matches no plugin.", name));
         }
     }
+    if (!settings.root.empty() && settings.has_mounts()) throw Error("--root excludes --mount and --mount-ro.");
+    if (settings.tools.empty())
+        settings.tools =
+            invocation.command.empty() && (!settings.root.empty() || settings.has_mounts()) ? "basic" : "default";
     if (std::string& state = settings.options["state-dir"]; state != "none") state = absolute_local_path(state);
     return invocation;
 }

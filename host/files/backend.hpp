@@ -10,6 +10,8 @@
 
 #include "kerf/abi/write.h"
 
+#include "kerf/kit/names.hpp"
+
 namespace kerf::host {
 
 /// For one thread at a time.
@@ -47,6 +49,7 @@ struct Attributes {
     uint32_t group = KERF_KEEP;
     /// The file that this one is to replace. It must then get that owner, and those extended attributes.
     std::string like = {};
+    int64_t modified = 0;  // as in kerf_stat; 0 is now
 };
 
 class Backend {
@@ -56,6 +59,9 @@ public:
     /// What stands before a path in its real name: nothing for this machine, else the start of a URL.
     virtual std::string_view origin() const = 0;
     virtual kerf_traits traits() const = 0;
+
+    /// Called for each of its roots before it is shared. A backend that can should then reach nothing outside them.
+    virtual void confine_to(const std::string& /*root*/) {}
 
     virtual kerf_stat stat(const std::string& path) = 0;
     virtual std::string read_link(const std::string& path) = 0;
@@ -69,6 +75,7 @@ public:
     virtual std::unique_ptr<Writer> overwrite(const std::string& path) = 0;
     virtual void make_symlink(const std::string& path, const std::string& target) = 0;
     virtual void make_folder(const std::string& path) = 0;
+    virtual void set_folder_attributes(const std::string& path, const Attributes& attributes) = 0;
     /// Atomic. KERF_UNSUPPORTED where a rename cannot do it, and KERF_EXISTS if `to` does without `replace`.
     virtual void rename(const std::string& from, const std::string& to, bool replace) = 0;
     /// A folder must be empty.
@@ -86,6 +93,9 @@ struct Location {
     kerf_stat stat() const { return backend->stat(path); }
     /// The top is its own parent.
     Location parent() const { return {backend, path.substr(0, std::max<size_t>(path.rfind('/'), 1))}; }
+    Location below(std::string_view relative) const { return {backend, kit::join_path(path, relative)}; }
+    /// Whether `other` is this, or below it.
+    bool holds(const Location& other) const { return backend == other.backend && kit::path_below(path, other.path); }
     bool operator==(const Location&) const = default;
 };
 

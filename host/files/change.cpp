@@ -59,6 +59,7 @@ void Change::stage(size_t index, const kerf_state& state) {
     const bool changes = !read(index).holds_same_as(state);
     Target& target = targets_[index];
     const Location& location = target.place.location;
+    if (changes || context_.reverts != 0) context_.require_writable(target.place);
     if (changes && state.kind != KERF_ABSENT && target.stat.kind == KERF_FILE && (target.stat.mode & 0222U) == 0) {
         throw Error(printed(target.place.shown) + " is read-only: it has no write permission.", KERF_NO_ACCESS);
     }

@@ -19,6 +19,8 @@ public:
         uint64_t reverts;
         std::function<void()> stop_if_cancelled;
         std::function<void(std::string_view)> hint;
+        /// Asked only of files that change, so that the others may be read-only.
+        std::function<void(const Place&)> require_writable = [](const Place&) {};
     };
 
     Change(std::vector<Place> places, Context context);

@@ -32,9 +32,7 @@ uint64_t stable_hash(std::string_view text, unsigned bits) {
 }
 
 Fd open_lock_file() {
-    // Fixed places: clients start servers with differing environments, and all of them must meet.
-    for (const char* folder : {"/tmp", "/dev/shm"}) {
-        const std::string path = fmt::format("{}/kerf-{}.lock", folder, geteuid());
+    for (const std::string& path : FileLocks::possible_files()) {
         Fd file(open(path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC, 0600));
         if (!file && (errno == EMFILE || errno == ENFILE)) throw system_error();
         struct stat found {};
@@ -50,6 +48,11 @@ Fd open_lock_file() {
 }
 
 }  // namespace
+
+std::vector<std::string> FileLocks::possible_files() {
+    // Fixed places: clients start servers with differing environments, and all of them must meet.
+    return {fmt::format("/tmp/kerf-{}.lock", geteuid()), fmt::format("/dev/shm/kerf-{}.lock", geteuid())};
+}
 
 FileLocks::FileLocks(std::span<const Claim> claims, const std::function<void()>& keep_waiting)
     : file_(open_lock_file()) {

@@ -22,6 +22,9 @@ public:
     /// Waits for the locks. Throws Error after 45 s, or when `keep_waiting` does.
     FileLocks(std::span<const Claim> claims, const std::function<void()>& keep_waiting);
 
+    /// Where the lock file may be, in the order of trying.
+    static std::vector<std::string> possible_files();
+
 private:
     Fd file_;  // closing it drops the locks, as does the death of the process
 };

@@ -14,8 +14,9 @@ namespace kerf::host {
 /// A path that was resolved and judged, with the names that it goes by.
 struct Place {
     Location location;
-    std::string full;   // KERF_NAME_FULL
-    std::string shown;  // KERF_NAME_SHOWN
+    std::string full;           // KERF_NAME_FULL
+    std::string shown;          // KERF_NAME_SHOWN
+    bool is_temporary = false;  // its last name is the host's own, which no rule denies
 };
 
 /// A name as a message prints it.

@@ -1,6 +1,7 @@
 #include "files/recovery.hpp"
 
 #include "files/locks.hpp"
+#include "files/move.hpp"
 #include "files/slot.hpp"
 #include "files/sync_list.hpp"
 #include "log.hpp"
@@ -22,6 +23,11 @@ public:
         std::vector<FileLocks::Claim> claims;
         for (const Location& file : files_) claims.push_back({&file, file.stat()});
         const FileLocks locks(claims, [] {});
+
+        if (const Step arrival = journal_.load(0); arrival.after.kind == KERF_MOVED) {
+            const bool moved = settle_move(journal_, files_.at(0), arrival, files_.at(1), journal_.load(1));
+            return journal_.finish(moved ? KERF_CHANGE_DONE : KERF_CHANGE_RECOVERED);
+        }
 
         // With every file written, only the note that it was done is missing, and its reply may have gone out.
         const bool complete = is_complete();

@@ -82,7 +82,10 @@ const void* service_for(const Plugin& plugin, std::string_view name) {
     if (name == KERF_SESSION_SERVICE) return &session_table();
     if (name == KERF_RESOURCES_SERVICE) return &resources_table();
     if (name == KERF_READ_SERVICE) return (can & KERF_CAN_READ) != 0 ? &read_table() : nullptr;
-    if (name == KERF_WRITE_SERVICE) return (can & KERF_CAN_WRITE) != 0 ? &write_table() : nullptr;
+    if (name == KERF_POLICY_SERVICE) return &policy_table();
+    const bool writes = (can & KERF_CAN_WRITE) != 0 && !plugin.registry->server().settings().read_only;
+    if (name == KERF_WRITE_SERVICE) return writes ? &write_table() : nullptr;
+    if (name == KERF_TREE_SERVICE) return writes ? &tree_table() : nullptr;
     return plugin.registry->service(name);
 }
 

@@ -18,7 +18,10 @@ kerf_stat stat_of(const kerf_path& path) {
 /// The caller holds the path's mutex.
 Folder& folder_of(const kerf_path& path) {
     const Location& location = path.place.location;
-    if (!path.folder) path.folder = location.backend->open_folder(location.path);
+    if (!path.folder) {
+        path.judge = path.request.server().files().denials().in(location);
+        path.folder = location.backend->open_folder(location.path);
+    }
     return *path.folder;
 }
 
@@ -54,7 +57,9 @@ kerf_str name(const kerf_path* path, uint32_t which) {
     return borrow(which == KERF_NAME_FULL ? path->place.full : path->place.shown);
 }
 
-void traits(const kerf_path* path, kerf_traits* traits) { deliver(path->place.location.backend->traits(), traits); }
+void traits(const kerf_path* path, kerf_traits* traits) {
+    deliver(path->request.server().files().traits(path->place), traits);
+}
 
 kerf_status stat(const kerf_path* path, kerf_stat* stat, const kerf_sink* error) {
     return guarded(error, [&] { deliver(stat_of(*path), stat); });
@@ -72,9 +77,11 @@ kerf_status list(const kerf_path* folder, kerf_entries_fn receive, void* context
     return guarded(error, [&] {
         const std::lock_guard lock(folder->mutex);
         trying_to("list", folder->place.shown, [&] {
-            folder_of(*folder).list([&](std::span<const kerf_entry> entries) {
-                if (!entries.empty()) receive(context, entries.data(), entries.size());
-            });
+            folder->request.server().files().list(folder->place, folder_of(*folder),
+                                                  [&](std::span<const kerf_entry> entries) {
+                                                      if (!entries.empty())
+                                                          receive(context, entries.data(), entries.size());
+                                                  });
         });
     });
 }
@@ -85,6 +92,7 @@ std::unique_ptr<Reader> open_entry(const kerf_path& path, std::string_view entry
     std::unique_lock lock(path.mutex);
     Folder& folder = folder_of(path);
     lock.unlock();
+    if (path.judge.denies(entry, false)) throw denied_error();
     return folder.open(entry, found);
 }
 

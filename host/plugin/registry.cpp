@@ -70,6 +70,13 @@ void Registry::stop_all() {
     }
 }
 
+bool Registry::is_allowed(const Tool& tool) const {
+    const Settings& settings = server_.settings();
+    if ((tool.capabilities & KERF_CAN_WRITE) != 0 && settings.read_only) return false;
+    return (tool.capabilities & KERF_CAN_EXEC) == 0 || !settings.is_restricted() ||
+           (tool.flags & KERF_TOOL_CONFINED) != 0;
+}
+
 void Registry::choose_listed() {
     const std::map<std::string, uint32_t> set_names{
         {"default", KERF_SET_DEFAULT}, {"basic", KERF_SET_BASIC}, {"all", KERF_SET_DEFAULT | KERF_SET_BASIC}};
@@ -88,7 +95,10 @@ void Registry::choose_listed() {
     }
     for (const Plugin& plugin : plugins_) {
         for (const Tool& tool : plugin.tools) {
-            if ((tool.sets == 0 ? sets : tool.sets & sets) != 0 || names.contains(tool.name)) listed_.push_back(&tool);
+            const bool chosen = (tool.sets == 0 ? sets : tool.sets & sets) != 0 || names.contains(tool.name);
+            if (chosen && is_allowed(tool)) listed_.push_back(&tool);
+            if (names.contains(tool.name) && !is_allowed(tool))
+                log(KERF_LOG_WARN, fmt::format("--tools: {} is not listed, as this server is restricted.", tool.name));
         }
     }
 }
@@ -113,6 +123,12 @@ const void* Registry::service(std::string_view name) const {
         if (const auto found = plugin->services.find(name); found != plugin->services.end()) return found->second;
     }
     return nullptr;
+}
+
+void Registry::policy_settled(const kerf_policy& policy) const {
+    for (const Plugin* plugin : started_) {
+        for (const auto& watcher : plugin->policy_watchers) watcher(policy);
+    }
 }
 
 void Registry::session_ended(uint64_t session) const {

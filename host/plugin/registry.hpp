@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "kerf/abi/policy.h"
 #include "plugin/library.hpp"
 #include "session/request.hpp"
 #include "settings.hpp"
@@ -31,6 +32,7 @@ struct Plugin {
     std::deque<Tool> tools = {};
     std::map<std::string, const void*, std::less<>> services = {};
     std::vector<std::function<void(uint64_t)>> session_watchers = {};
+    std::vector<std::function<void(const kerf_policy&)>> policy_watchers = {};
 };
 
 /// Starts plugins in the order of their needs, and stops them in reverse. Once built, it is safe for all threads.
@@ -54,10 +56,13 @@ public:
     const void* service(std::string_view name) const;
 
     void session_ended(uint64_t session) const;
+    /// Throws Error if a plugin cannot work under it.
+    void policy_settled(const kerf_policy& policy) const;
 
 private:
     std::string missing_service(const Plugin& plugin) const;
     void start(Plugin& plugin);
+    bool is_allowed(const Tool& tool) const;
     void choose_listed();
     void stop_all();
 

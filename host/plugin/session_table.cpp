@@ -16,7 +16,7 @@ kerf_status set_workdir(kerf_call* call, const kerf_path* folder, const kerf_sin
         auto stat = sized<kerf_stat>();
         checked(read_table().stat, folder, &stat);
         if (stat.kind != KERF_FOLDER) throw Error(printed(folder->place.shown) + " is not a folder.");
-        request.session().set_workdir({folder->place.location, folder->real, "."});
+        request.session().set_workdir(request.server().files().as_workdir(folder->place));
     });
 }
 

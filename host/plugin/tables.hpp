@@ -4,6 +4,7 @@
 #include <mutex>
 #include <optional>
 
+#include "files/filesystem.hpp"
 #include "kerf/plugin.h"
 #include "plugin/registry.hpp"
 
@@ -19,6 +20,7 @@ struct kerf_path {
     mutable std::mutex mutex;
     mutable std::optional<kerf_stat> stat;
     mutable std::unique_ptr<kerf::host::Folder> folder;  // once it is listed, or an entry is opened
+    mutable kerf::host::Denials::InFolder judge;         // set with `folder`
 };
 
 namespace kerf::host {
@@ -29,6 +31,13 @@ const kerf_session_service& session_table();
 const kerf_resources_service& resources_table();
 const kerf_read_service& read_table();
 const kerf_write_service& write_table();
+const kerf_tree_service& tree_table();
+const kerf_policy_service& policy_table();
+
+/// Throws Error unless the request's tool declares that it writes.
+Filesystem& files_to_change(const Request& request);
+/// A function that throws Error once the request is cancelled.
+std::function<void()> cancellation_of(const Request& request);
 
 /// The host's or another plugin's service, or null if there is none or it is withheld from this plugin.
 const void* service_for(const Plugin& plugin, std::string_view name);

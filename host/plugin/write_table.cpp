@@ -1,4 +1,5 @@
-#include "files/change.hpp"
+#include "files/move.hpp"
+#include "files/tree_check.hpp"
 #include "plugin/tables.hpp"
 #include "server.hpp"
 
@@ -9,20 +10,22 @@ struct kerf_change : kerf::host::Change {
 namespace kerf::host {
 namespace {
 
+Change::Context context_of(kerf_call* call, uint32_t flags, uint64_t reverts) {
+    const Request& request = Request::of(call);
+    return {request.server().history(),
+            (flags & KERF_DRY_RUN) != 0,
+            reverts,
+            cancellation_of(request),
+            [call](std::string_view text) { call_table().hint(call, borrow(text)); },
+            [&files = files_to_change(request)](const Place& place) { files.require_writable(place); }};
+}
+
 kerf_status begin(kerf_call* call, const kerf_path* const* paths, uint32_t count, uint32_t flags, uint64_t reverts,
                   kerf_change** change, const kerf_sink* error) {
     return guarded(error, [&] {
-        Request& request = Request::of(call);
-        if ((request.tool().capabilities & KERF_CAN_WRITE) == 0)
-            throw Error("This tool does not declare that it writes.", KERF_DENIED);
         std::vector<Place> places;
         for (const kerf_path* path : std::span(paths, count)) places.push_back(path->place);
-        const auto stop_if_cancelled = [&request] {
-            if (request.cancelled()) throw Error("The call was cancelled.", KERF_CANCELLED);
-        };
-        const auto hint = [call](std::string_view text) { call_table().hint(call, borrow(text)); };
-        *change = new kerf_change(std::move(places), {request.server().history(), (flags & KERF_DRY_RUN) != 0, reverts,
-                                                      stop_if_cancelled, hint});
+        *change = new kerf_change(std::move(places), context_of(call, flags, reverts));
     });
 }
 
@@ -45,10 +48,39 @@ kerf_status commit(kerf_change* change, const kerf_sink* error) {
 
 void end(kerf_change* change) { delete change; }
 
+kerf_status move(kerf_call* call, const kerf_path* from, const kerf_path* to, uint32_t flags, uint64_t reverts,
+                 const kerf_state* left_behind, const kerf_sink* error) {
+    return guarded(error, [&] {
+        Request& request = Request::of(call);
+        Filesystem& files = files_to_change(request);
+        // Two moves that each pass the check could together carry a file to a denied name.
+        static std::mutex one_at_a_time;
+        const auto turn =
+            files.denials().has_rules() ? std::unique_lock(one_at_a_time) : std::unique_lock<std::mutex>();
+        check_tree(files, from->place, &to->place, true, cancellation_of(request));
+        host::move({from->place, to->place, (flags & KERF_REPLACE) != 0,
+                    left_behind != nullptr ? State::copy_of(adopt(left_behind)) : State{},
+                    [&](uint64_t done, uint64_t total) { request.progress(done, total, "bytes copied"); }},
+                   context_of(call, flags, reverts));
+    });
+}
+
 }  // namespace
 
+Filesystem& files_to_change(const Request& request) {
+    if ((request.tool().capabilities & KERF_CAN_WRITE) == 0)
+        throw Error("This tool does not declare that it writes.", KERF_DENIED);
+    return request.server().files();
+}
+
+std::function<void()> cancellation_of(const Request& request) {
+    return [&request] {
+        if (request.cancelled()) throw Error("The call was cancelled.", KERF_CANCELLED);
+    };
+}
+
 const kerf_write_service& write_table() {
-    static constexpr kerf_write_service table{sizeof table, begin, first_name, read, stage, commit, end};
+    static constexpr kerf_write_service table{sizeof table, begin, first_name, read, stage, commit, end, move};
     return table;
 }
 

@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <map>
+
 #include "files/backend.hpp"
 #include "kerf/cpp/descriptor.hpp"
 
@@ -15,6 +17,8 @@ public:
     std::string_view origin() const override { return ""; }
     kerf_traits traits() const override { return {sizeof(kerf_traits), 0, cores_}; }
 
+    void confine_to(const std::string& root) override;
+
     kerf_stat stat(const std::string& path) override;
     std::string read_link(const std::string& path) override;
     std::unique_ptr<Folder> open_folder(const std::string& path) override;
@@ -24,6 +28,7 @@ public:
     std::unique_ptr<Writer> overwrite(const std::string& path) override;
     void make_symlink(const std::string& path, const std::string& target) override;
     void make_folder(const std::string& path) override;
+    void set_folder_attributes(const std::string& path, const Attributes& attributes) override;
     void rename(const std::string& from, const std::string& to, bool replace) override;
     void remove(const std::string& path, bool is_folder) override;
     void sync(std::span<const std::string> paths) override;
@@ -39,7 +44,9 @@ private:
     Fd must_open(std::string_view path, int flags, mode_t mode = 0) const;
     Entry entry(const std::string& path) const;
 
-    Fd top_;
+    /// The folders beneath which everything is opened, outermost first: the roots, or else the top.
+    std::map<std::string, Fd> anchors_;
+    bool confined_ = false;
     uint32_t cores_;
 };
 

@@ -85,7 +85,7 @@ public:
                 at += record->d_reclen;
                 const std::string_view name = record->d_name;
                 if (name != "." && name != "..")
-                    entries.push_back({sizeof(kerf_entry), kind(*record), borrow(name), -1});
+                    entries.push_back({sizeof(kerf_entry), kind(*record), borrow(name), -1, 0});
             }
             receive(entries);
         }
@@ -120,11 +120,23 @@ uint32_t usable_cores() {
 
 }  // namespace
 
-LocalBackend::LocalBackend()
-    : top_(or_throw([] { return ::open("/", O_PATH | O_DIRECTORY | O_CLOEXEC); })), cores_(usable_cores()) {}
+LocalBackend::LocalBackend() : cores_(usable_cores()) {
+    anchors_["/"] = Fd(or_throw([] { return ::open("/", O_PATH | O_DIRECTORY | O_CLOEXEC); }));
+}
+
+void LocalBackend::confine_to(const std::string& root) {
+    Fd folder = LocalBackend().must_open(root, O_PATH | O_DIRECTORY);
+    if (!std::exchange(confined_, true)) anchors_.clear();
+    anchors_[root] = std::move(folder);
+}
 
 Fd LocalBackend::try_open(std::string_view path, int flags, mode_t mode) const {
-    return open_without_symlinks(top_.get(), path.substr(1), flags, mode);
+    for (const auto& [anchor, folder] : anchors_) {
+        if (const auto relative = kit::path_below(anchor, path))
+            return open_without_symlinks(folder.get(), *relative, flags, mode);
+    }
+    errno = EACCES;
+    return {};
 }
 
 Fd LocalBackend::must_open(std::string_view path, int flags, mode_t mode) const {

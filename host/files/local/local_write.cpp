@@ -2,6 +2,7 @@
 #include <sys/stat.h>
 #include <sys/xattr.h>
 
+#include <array>
 #include <cstdio>
 #include <map>
 #include <set>
@@ -46,6 +47,13 @@ bool copy_extended_attributes(int from, int to) {
                        [&](const auto& extra) { return fremovexattr(to, extra.first.c_str()) == 0; });
 }
 
+void set_modified(int file, int64_t nanoseconds) {
+    constexpr int64_t second = 1'000'000'000;
+    const std::array<timespec, 2> times{
+        {{0, UTIME_OMIT}, {nanoseconds / second, std::max<int64_t>(nanoseconds % second, 0)}}};
+    if (nanoseconds != 0) futimens(file, times.data());
+}
+
 class LocalWriter : public Writer {
 public:
     LocalWriter(Fd file, Attributes attributes, Fd model, bool existed)
@@ -69,6 +77,7 @@ public:
         const bool has_mode = attributes_.mode == KERF_KEEP || fchmod(file, attributes_.mode) == 0;
         if (model_ && !(labelled && has_mode))
             throw Error("a new file cannot be given its attributes", KERF_UNSUPPORTED);
+        set_modified(file, attributes_.modified);
         if (durable) or_throw([&] { return fsync(file); });
         // A network file system may report a failed write only here.
         if (::close(file_.release()) != 0 && errno != EINTR) throw system_error();
@@ -119,6 +128,14 @@ void LocalBackend::make_symlink(const std::string& path, const std::string& targ
 void LocalBackend::make_folder(const std::string& path) {
     const Entry folder = entry(path);
     or_throw([&] { return mkdirat(folder.folder.get(), folder.name.c_str(), 0777); });
+}
+
+void LocalBackend::set_folder_attributes(const std::string& path, const Attributes& attributes) {
+    // Not every user may set an owner, nor every file system a mode.
+    const Fd folder = must_open(path, O_RDONLY | O_DIRECTORY);
+    if (attributes.owner != KERF_KEEP) std::ignore = fchown(folder.get(), attributes.owner, attributes.group);
+    if (attributes.mode != KERF_KEEP) fchmod(folder.get(), attributes.mode);
+    set_modified(folder.get(), attributes.modified);
 }
 
 void LocalBackend::rename(const std::string& from, const std::string& to, bool replace) {

@@ -7,9 +7,11 @@
 #include "kerf/abi/history.h"
 #include "kerf/abi/host.h"
 #include "kerf/abi/lines.h"
+#include "kerf/abi/policy.h"
 #include "kerf/abi/read.h"
 #include "kerf/abi/resources.h"
 #include "kerf/abi/session.h"
+#include "kerf/abi/tree.h"
 #include "kerf/abi/write.h"
 
 #endif

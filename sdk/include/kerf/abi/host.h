@@ -12,7 +12,8 @@ enum { KERF_SET_DEFAULT = 1, KERF_SET_BASIC = 2 };
 
 enum {
     KERF_TOOL_DESTRUCTIVE = 1, /* may overwrite or remove something */
-    KERF_TOOL_WAITS = 2        /* mostly waits, so it runs on workers of its own */
+    KERF_TOOL_WAITS = 2,       /* mostly waits, so it runs on workers of its own */
+    KERF_TOOL_CONFINED = 4 /* keeps what it runs to the policy, so a restricted server lists it despite KERF_CAN_EXEC */
 };
 
 enum { KERF_LOG_DEBUG = 0, KERF_LOG_INFO = 1, KERF_LOG_WARN = 2, KERF_LOG_ERROR = 3 };
@@ -31,11 +32,13 @@ typedef struct kerf_tool {
     kerf_status (*call)(void* self, kerf_call* call, kerf_str arguments, const kerf_sink* error);
 } kerf_tool;
 
-/* A command-line option with one value. In a config file it stands in the table named after the plugin. */
+/* A command-line option. In a config file it stands in the table named after the plugin. */
 typedef struct kerf_option {
     uint32_t size;
-    kerf_str name;  /* without the dashes */
-    kerf_str value; /* for --help, such as "FILE". With a "|" it lists the only values allowed; "SECS" is a number. */
+    kerf_str name; /* without the dashes */
+    /* For --help, such as "FILE". With a "|" it lists the only values allowed, and "SECS" is a number. Empty makes it a
+     * flag, which reads as "on" or "off". */
+    kerf_str value;
     kerf_str fallback;
     kerf_str help;
 } kerf_option;

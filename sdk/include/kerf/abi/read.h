@@ -14,8 +14,9 @@ typedef struct kerf_file kerf_file;
 enum { KERF_ABSENT = 0, KERF_FILE = 1, KERF_FOLDER = 2, KERF_SYMLINK = 3, KERF_SPECIAL = 4 };
 
 enum {
-    KERF_MUST_EXIST = 1,  /* fail with KERF_NOT_FOUND, suggesting the nearest name */
-    KERF_KEEP_SYMLINK = 2 /* mean a symlink at the end of the path, not its target */
+    KERF_MUST_EXIST = 1,   /* fail with KERF_NOT_FOUND, suggesting the nearest name */
+    KERF_KEEP_SYMLINK = 2, /* mean a symlink at the end of the path, not its target */
+    KERF_REAL_NAME = 4     /* it is a KERF_NAME_REAL, which is never read as a mount's name */
 };
 
 enum {
@@ -41,11 +42,14 @@ typedef struct kerf_stat {
     int64_t created;
 } kerf_stat;
 
+enum { KERF_ENTRY_MOUNT = 1 /* it is or leads to a mount, so the ignore rules of its folder do not reach it */ };
+
 typedef struct kerf_entry {
     uint32_t size;
     uint32_t kind;
     kerf_str name;
-    int64_t bytes; /* -1 where the listing does not give it for free */
+    int64_t bytes;  /* -1 where the listing does not give it for free */
+    uint64_t flags; /* KERF_ENTRY_* */
 } kerf_entry;
 
 typedef struct kerf_traits {
@@ -60,7 +64,7 @@ typedef struct kerf_read_service {
     uint32_t size;
     /* Takes a path as a user writes it. The caller owns `*path`. */
     kerf_status (*resolve)(kerf_call* call, kerf_str text, uint32_t flags, kerf_path** path, const kerf_sink* error);
-    /* Literal names joined by "/", below `folder`. Touches no file, and no symlink is followed when it is used. */
+    /* Literal names joined by "/", below `folder`. No symlink is followed, now or when it is used. */
     kerf_status (*below)(const kerf_path* folder, kerf_str relative, kerf_path** path, const kerf_sink* error);
     /* The folder that really holds `path`. KERF_NOT_FOUND at the top of its file system or root. */
     kerf_status (*parent)(const kerf_path* path, kerf_path** folder, const kerf_sink* error);

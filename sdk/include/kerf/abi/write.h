@@ -23,7 +23,14 @@ typedef struct kerf_state {
     kerf_str bytes;   /* the content, or a symlink's target */
 } kerf_state;
 
-enum { KERF_DRY_RUN = 1 /* check everything, write nothing */ };
+/* A kind that only the history has: the file is the one that `bytes` names, as KERF_NAME_REAL. A move is a change of
+ * two steps. The destination's has it as its state after, and then the source's as its state before. */
+enum { KERF_MOVED = 5 };
+
+enum {
+    KERF_DRY_RUN = 1, /* check everything, write nothing */
+    KERF_REPLACE = 2  /* a move may replace a file with a file, or an empty folder with a folder */
+};
 
 typedef struct kerf_write_service {
     uint32_t size;
@@ -41,6 +48,11 @@ typedef struct kerf_write_service {
     kerf_status (*commit)(kerf_change* change, const kerf_sink* error);
     /* Drops whatever was not committed, and unlocks. */
     void (*end)(kerf_change* change);
+
+    /* A whole change that moves a file, symlink or folder. To another file system a file is copied, synced and only
+     * then removed, and a folder fails with KERF_UNSUPPORTED. `left_behind`, unless null, is what `from` becomes. */
+    kerf_status (*move)(kerf_call* call, const kerf_path* from, const kerf_path* to, uint32_t flags, uint64_t reverts,
+                        const kerf_state* left_behind, const kerf_sink* error);
 } kerf_write_service;
 
 #endif

@@ -58,6 +58,12 @@ public:
     std::string_view full() const { return view(service_->name(handle(), KERF_NAME_FULL)); }
     std::string_view real() const { return view(service_->name(handle(), KERF_NAME_REAL)); }
 
+    /// The start of the URLs of the machine that it is on, or nothing for this one.
+    std::string_view machine() const {
+        const std::string_view name = real();
+        return name.starts_with('/') ? "" : name.substr(0, name.find('/', name.find("://") + 3));
+    }
+
     kerf_stat stat() const {
         auto stat = sized<kerf_stat>();
         checked(service_->stat, handle(), &stat);

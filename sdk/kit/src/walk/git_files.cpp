@@ -15,7 +15,7 @@ constexpr int max_include_depth = 4;
 
 std::string read_if_possible(const Files& files, const std::string& path) {
     try {
-        const Path file = files.resolve(quote_name(path));
+        const Path file = files.resolve(quote_name(path), KERF_REAL_NAME);
         return file.kind() == KERF_FILE ? file.open().read_up_to(max_rule_bytes) : "";
     } catch (const Error&) {
         return "";
@@ -37,10 +37,7 @@ std::string config_value(std::string_view text) {
 /// Reads the files that a machine's git configuration names.
 class GitConfig {
 public:
-    GitConfig(const Files& files, const Path& place) : files_(files) {
-        const std::string_view real = place.real();
-        if (!real.starts_with('/')) origin_ = real.substr(0, real.find('/', real.find("://") + 3));
-    }
+    GitConfig(const Files& files, const Path& place) : files_(files), origin_(place.machine()) {}
 
     /// `path` as git means it when it stands in a file of `folder`.
     std::string locate(std::string_view folder, const std::string& path) const {

@@ -15,6 +15,7 @@ struct Item {
     std::string name;
     uint32_t kind;
     int64_t bytes;
+    bool is_mount;
 };
 
 /// A folder whose files are being visited. It holds a descriptor until the last of them is done.
@@ -60,8 +61,9 @@ private:
             set_path(path, relative, item.name);
             if (!admits(reports_[worker], item, path, rules)) continue;
             if (item.kind == KERF_FOLDER && depth < options_.max_depth) {
-                pool_.add(
-                    [=, this](size_t next) { reports_[next].attempt([&] { enter(next, path, depth + 1, rules); }); });
+                pool_.add([=, this, inherited = item.is_mount ? IgnoreChain() : rules](size_t next) {
+                    reports_[next].attempt([&] { enter(next, path, depth + 1, inherited); });
+                });
             } else if (selected(path, item.kind == KERF_FOLDER)) {
                 folder->files.push_back(std::move(item));
             }
@@ -82,7 +84,8 @@ private:
         };
         try {
             folder.path.list([&](const kerf_entry& entry) {
-                items.push_back({std::string(view(entry.name)), entry.kind, entry.bytes});
+                items.push_back(
+                    {std::string(view(entry.name)), entry.kind, entry.bytes, (entry.flags & KERF_ENTRY_MOUNT) != 0});
                 rule_files.notice(view(entry.name));
             });
         } catch (const Error& fault) {
@@ -97,6 +100,7 @@ private:
         const bool is_folder = item.kind == KERF_FOLDER;
         if (item.kind == KERF_SPECIAL || item.name == ".git") return false;
         if (is_folder && options_.filter && options_.filter->prunes(start_.shown(), path)) return false;
+        if (item.is_mount) return true;
         const bool hidden = !options_.include_hidden && item.name.starts_with('.');
         const bool ignored = rules.ignores(path, is_folder);
         report.skipped_hidden |= hidden;

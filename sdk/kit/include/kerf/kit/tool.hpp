@@ -28,9 +28,9 @@ constexpr ToolKind writing_tool(uint32_t sets = 0) {
 template <class Tool>
 class ToolAdapter {
 public:
-    ToolAdapter(const Host& host, Tool tool) : host_(host), tool_(std::move(tool)) {
+    ToolAdapter(const Host& host, Tool tool, uint32_t flags) : host_(host), tool_(std::move(tool)) {
         const std::string schema = schema_.json_schema();
-        host.add_tool({sizeof(kerf_tool), kind().capabilities, kind().sets, kind().flags, borrow(Tool::name),
+        host.add_tool({sizeof(kerf_tool), kind().capabilities, kind().sets, kind().flags | flags, borrow(Tool::name),
                        borrow(Tool::description), borrow(schema), this, run});
     }
 
@@ -60,9 +60,10 @@ private:
     Schema<Args> schema_ = Schema<Args>::of(Tool::describe);
 };
 
+/// `flags` are added to those of its kind.
 template <class Tool>
-void add_tool(Host& host, Tool tool = {}) {
-    host.keep<ToolAdapter<Tool>>(host, std::move(tool));
+void add_tool(Host& host, Tool tool = {}, uint32_t flags = 0) {
+    host.keep<ToolAdapter<Tool>>(host, std::move(tool), flags);
 }
 
 }  // namespace kerf
