@@ -5,6 +5,7 @@
 #include "kerf/cpp/history.hpp"
 #include "kerf/kit/names.hpp"
 #include "merge.hpp"
+#include "undo_move.hpp"
 
 namespace kerf::editing {
 namespace {
@@ -15,15 +16,18 @@ constexpr int max_attempts = 100;
 /// The newest change to the name itself, which may be a symlink that was deleted, or to the file that it leads to.
 uint64_t latest_change(const Call& call, const History& history, std::string_view path) {
     const Path itself = call.files().resolve(path, KERF_KEEP_SYMLINK);
-    const uint64_t to_target = itself.kind() == KERF_SYMLINK ? history.latest(call.files().resolve(path).real()) : 0;
-    return to_target != 0 ? to_target : history.latest(itself.real());
+    const uint64_t to_itself = history.latest(itself.real());
+    if (itself.kind() != KERF_SYMLINK || (to_itself != 0 && history.load(to_itself, 0).after.kind == KERF_MOVED))
+        return to_itself;
+    const uint64_t to_target = history.latest(call.files().resolve(path).real());
+    return to_target != 0 ? to_target : to_itself;
 }
 
 std::vector<Path> files_of(const Call& call, const History& history, uint64_t change) {
     std::vector<Path> paths;
     for (const std::string& name : history.files(change)) {
         try {
-            paths.push_back(call.files().resolve(kit::quote_name(name), KERF_KEEP_SYMLINK));
+            paths.push_back(call.files().resolve(kit::quote_name(name), KERF_KEEP_SYMLINK | KERF_REAL_NAME));
         } catch (const Error& failure) {
             if (failure.status() != KERF_DENIED) throw;
             throw Error("That change also covers a file that this server may not touch, so it cannot be undone here.",
@@ -82,6 +86,8 @@ void undo(const Call& call, std::string_view path, const kit::EditOptions& optio
             throw Error(
                 fmt::format("There is no change to undo for {}.", kit::quote_name(call.files().resolve(path).shown())));
         const std::vector<Path> paths = files_of(call, history, change);
+        if (const Step first = paths.size() == 2 ? history.load(change, 0) : Step{}; first.after.kind == KERF_MOVED)
+            return undo_move(call, change, paths[0], paths[1], first.before, options, force);
         kit::Edit edit(call, paths, options, change);
         // Which files to lock follows from the change, so another may have come first while we waited for them.
         if (latest_change(call, history, path) != change) continue;

@@ -5,6 +5,7 @@
 #include <sstream>
 
 #include "kerf/kit/lines.hpp"
+#include "sandbox.hpp"
 
 namespace kerf::shell {
 namespace {
@@ -43,13 +44,21 @@ Launcher::Launcher() : shell_(find_shell()), environment_(unattended.begin(), un
     }
 }
 
+void Launcher::confine(const Host& host, const kerf_policy& policy) {
+    const std::string temporary = temporary_.path() / "tmp";
+    std::filesystem::create_directory(temporary);
+    write_rules_ = write_rules(host, policy, temporary);
+    std::erase_if(environment_, [](const std::string& variable) { return name_of(variable) == "TMPDIR"; });
+    environment_.push_back("TMPDIR=" + temporary);
+}
+
 Launch Launcher::launch(const std::string& command, const std::string& folder) const {
     if (kit::trimmed(command).empty()) throw Error("`command` is empty. Send a command line to run.");
     if (command.find('\0') != std::string::npos)
         throw Error("`command` holds a NUL, which no command line can. Have printf '\\0' produce it.");
     if (command.size() > max_command_bytes)
         throw Error("`command` is over the limit of 128 KiB. Put it in a script file, and run that.");
-    Launch launch{{shell_, "-c", "--", command}, environment_, folder};
+    Launch launch{{shell_, "-c", "--", command}, environment_, folder, write_rules_.get()};
     launch.environment.push_back("PWD=" + folder);
     return launch;
 }

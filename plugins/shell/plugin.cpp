@@ -7,20 +7,40 @@ namespace {
 
 using namespace kerf::shell;
 
+/// Confines commands once the policy is known, if it restricts anything.
+struct Confinement {
+    Confinement(const kerf::Host& its_host, Launcher& its_launcher) : host(its_host), launcher(its_launcher) {
+        host.require<kerf_policy_service>(KERF_POLICY_SERVICE).on_settled(host.handle(), settled, this);
+    }
+
+    static kerf_status settled(void* context, const kerf_policy* policy, const kerf_sink* error) {
+        const auto& self = *static_cast<Confinement*>(context);
+        return kerf::guarded(error, [&] {
+            if ((policy->flags & KERF_POLICY_RESTRICTED) != 0) self.launcher.confine(self.host, kerf::adopt(policy));
+        });
+    }
+
+    const kerf::Host& host;
+    Launcher& launcher;
+};
+
 void start(kerf::Host& host) {
     // If the server's parent left it ignored, the kernel would discard every exit status.
     std::signal(SIGCHLD, SIG_DFL);
     auto& folder = host.keep<PrivateFolder>();
-    const auto& launcher = host.keep<Launcher>();
+    auto& launcher = host.keep<Launcher>();
+    const uint32_t confined = host.option("allow-shell") == "on" ? KERF_TOOL_CONFINED : 0;
+    if (confined != 0) host.keep<Confinement>(host, launcher);
     auto& jobs = host.keep<Jobs>(host, folder);
     const std::chrono::duration<double> wait(std::stod(std::string(host.option("shell-wait"))));
-    kerf::add_tool(host, ShellTool{&launcher, &jobs, wait, host.option("shell-misuse")});
-    kerf::add_tool(host, JobTool{&jobs});
+    kerf::add_tool(host, ShellTool{&launcher, &jobs, wait, host.option("shell-misuse")}, confined);
+    kerf::add_tool(host, JobTool{&jobs}, confined);
 }
 
 }  // namespace
 
 KERF_PLUGIN(start, .capabilities = KERF_CAN_READ | KERF_CAN_EXEC,
             .options = {
+                {"allow-shell", "", "off", "In a restricted server, run commands that may write only where tools may"},
                 {"shell-wait", "SECS", "10", "How long a command runs before it carries on as a job"},
                 {"shell-misuse", "reject|hint|off", "reject", "What to do with a bare cat, grep, ls or the like"}})

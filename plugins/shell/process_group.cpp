@@ -13,6 +13,8 @@
 #include <set>
 #include <sstream>
 
+#include "sandbox.hpp"
+
 namespace kerf::shell {
 namespace {
 
@@ -30,6 +32,7 @@ struct Child {
     const char* folder;
     std::array<int, 3> standard;
     std::array<int, 2> tripwire;
+    int write_rules;
     volatile int failure = 0;
 };
 
@@ -39,7 +42,7 @@ struct Child {
     bool fine = setsid() >= 0 && chdir(child.folder) == 0;
     for (const int end : child.tripwire) fine = fine && fcntl(end, F_SETOWN, -getpid()) == 0;
     for (int number = 0; number < 3; ++number) fine = fine && dup2(child.standard[number], number) >= 0;
-    if (fine) {
+    if (fine && (child.write_rules < 0 || submit_to(child.write_rules))) {
         closefrom(3);
         for (int number = 1; number < NSIG; ++number) std::signal(number, SIG_DFL);
         sigset_t none;
@@ -117,7 +120,8 @@ ProcessGroup::ProcessGroup(const Launch& launch) {
                 environment.data(),
                 launch.folder.c_str(),
                 {nothing.get(), output.write_end.get(), errors.write_end.get()},
-                tripwire};
+                tripwire,
+                launch.write_rules};
     leader_ = spawn(child);
     if (child.failure == 0) exited_ = Fd(static_cast<int>(syscall(SYS_pidfd_open, leader_, 0)));
     if (!exited_) {

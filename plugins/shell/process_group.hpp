@@ -15,6 +15,7 @@ struct Launch {
     std::vector<std::string> arguments;  // the first is the program's path
     std::vector<std::string> environment;
     std::string folder;
+    int write_rules = -1;  // see sandbox.hpp
 };
 
 struct Ending {

@@ -15,7 +15,7 @@ std::string local_folder(const Call& call, const std::string& cwd) {
             fmt::format("Not run: {} {}. Pass `cwd` with a folder on this machine.", kit::quote_name(name), fault));
     };
     const Path folder = call.files().resolve(cwd, cwd == "." || cwd.empty() ? 0 : KERF_MUST_EXIST);
-    if (!folder.real().starts_with('/')) refuse(folder.full(), "is not a local folder");
+    if (!folder.machine().empty()) refuse(folder.full(), "is not a local folder");
     if (folder.kind() == KERF_ABSENT) refuse(folder.full(), "no longer exists");
     if (folder.kind() != KERF_FOLDER) refuse(folder.shown(), "is not a folder");
     return std::string(folder.real());

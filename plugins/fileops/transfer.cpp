@@ -1,0 +1,95 @@
+// move and copy.
+#include <fmt/core.h>
+
+#include "kerf/abi/history.h"
+#include "tools.hpp"
+#include "tree_copy.hpp"
+
+namespace kerf::fileops {
+namespace {
+
+// A larger copy is streamed, and so is not in the undo history.
+constexpr uint64_t max_undoable_copy = 8 << 20;
+
+Path destination(const Call& call, const std::string& text, const Path& from) {
+    Path to = call.files().resolve(text, KERF_KEEP_SYMLINK);
+    if (text.ends_with('/') && from.kind() != KERF_FOLDER)
+        throw Error("`dst_path` is the full new name. Add the file's own name after the /.");
+    if (const auto folder = to.parent(); folder && folder->kind() == KERF_ABSENT) {
+        throw Error(fmt::format("The folder that is to hold {} does not exist.{}", name_of(to),
+                                call.lists_tool("mkdir") ? " Make it with `mkdir` first." : ""));
+    }
+    return to;
+}
+
+bool has_entries(const Path& folder) {
+    bool found = false;
+    folder.list([&](const kerf_entry&) { found = true; });
+    return found;
+}
+
+void copy_as_change(const Call& call, const Path& from, const Path& to) {
+    File file = from.open();
+    const std::string bytes = file.read_up_to(SIZE_MAX);
+    kerf_state state = state_of(KERF_FILE, bytes);
+    state.mode = file.stat().mode;
+    Change change(call, {&to, 1});
+    if (change.read(0).kind != KERF_ABSENT) throw Error(name_of(to) + " exists.", KERF_EXISTS);
+    change.stage(0, state);
+    change.commit();
+}
+
+}  // namespace
+
+void Move::call(Call& call, const Args& args) const {
+    const Path from = existing_entry(call, args.src_path);
+    const Path to = destination(call, args.dst_path, from);
+    const bool is_folder = from.kind() == KERF_FOLDER;
+    if (is_folder && to.kind() == KERF_FOLDER && from.real() != to.real() && has_entries(to))
+        throw Error(name_of(to) +
+                    " is a folder with entries. `dst_path` is the full new name, so add the folder's own.");
+    try {
+        checked(call.host().writes().move, call.handle(), from.handle(), to.handle(), uint32_t{KERF_REPLACE},
+                uint64_t{0}, nullptr);
+    } catch (const Error& failure) {
+        if (!is_folder || failure.status() != KERF_UNSUPPORTED) throw;
+        TreeCopy copy(call, from, to, TreeCopy::Purpose::move);
+        copy.run();
+        if (const std::string reason = copy.remove_source(); !reason.empty())
+            call.hint(fmt::format("The copy is whole, but part of {} is still there too: {}", name_of(from), reason));
+    }
+    call.reply(fmt::format("Moved {} to {}.", name_of(from), name_of(to)));
+    if (is_folder || to.kind() == KERF_ABSENT) return;
+    const bool can_undo =
+        call.lists_tool("text_editor") && call.host().find<kerf_history_service>(KERF_HISTORY_SERVICE) != nullptr;
+    call.hint(fmt::format("That replaced the {} that was there.{}", name_of(to),
+                          can_undo ? " undo_edit on it reverts the move." : ""));
+}
+
+void Copy::call(Call& call, const Args& args) const {
+    const Path from = existing_entry(call, args.src_path);
+    const Path to = destination(call, args.dst_path, from);
+    const bool is_folder = from.kind() == KERF_FOLDER;
+    if (to.kind() != KERF_ABSENT)
+        throw Error(name_of(to) + " exists. `dst_path` is the full new name, and must be free.");
+    if (is_folder && !args.recursive)
+        throw Error(name_of(from) + " is a folder. Send recursive: true to copy all that it holds.");
+    if (kit::path_below(from.real(), to.real()) || kit::path_below(from.full(), to.full()))
+        throw Error(name_of(from) + " cannot be copied into itself.");
+    Tree(call).check_copy(from, to);
+
+    std::string amount;
+    if (from.kind() == KERF_FILE && from.stat().bytes <= max_undoable_copy) {
+        copy_as_change(call, from, to);
+    } else {
+        TreeCopy copy(call, from, to, TreeCopy::Purpose::copy);
+        copy.run();
+        if (is_folder)
+            amount = fmt::format(" ({}, {})", kit::counted(copy.files(), "file"), kit::counted(copy.bytes(), "byte"));
+        if (copy.skipped() > 0)
+            call.hint(fmt::format("FIFOs, sockets and devices were left out: {} in all.", copy.skipped()));
+    }
+    call.reply(fmt::format("Copied {} to {}{}.", name_of(from), name_of(to), amount));
+}
+
+}  // namespace kerf::fileops
