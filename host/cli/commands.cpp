@@ -19,8 +19,8 @@ namespace {
 
 /// By default glibc hands a call's buffers back to the kernel, and the next call faults them in again.
 void keep_freed_memory() {
-    mallopt(M_MMAP_THRESHOLD, 1 << 20);
-    mallopt(M_TRIM_THRESHOLD, 2 << 20);
+    mallopt(M_MMAP_THRESHOLD, 16 << 20);
+    mallopt(M_TRIM_THRESHOLD, 32 << 20);
 }
 
 std::string read_all(const Fd& input) {
