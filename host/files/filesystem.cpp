@@ -118,20 +118,35 @@ Place Filesystem::below(const Place& folder, std::string_view relative) {
     if (relative.starts_with('/') || relative.find('\0') != std::string_view::npos || goes_up(names))
         throw Error(printed(relative) + " is not a path below a folder.", KERF_DENIED);
     if (names.empty()) return folder;
-    // Judging name by name is slow for a walk, and seldom needed.
-    if (!denials_.has_rules() && roots_.mounts_in(folder.full).empty() && !denials_.protect_below(folder.location))
-        return {folder.location.below(relative), kit::join_path(folder.full, relative),
-                kit::join_path(folder.shown, relative)};
+    const auto require_allowed = [](const Denials::InFolder& judge, std::string_view way, const Place& place,
+                                    bool is_last) {
+        const bool as_folder = judge.denies(way, true);
+        const bool differs =
+            is_last && as_folder != judge.denies(way, false) && place.location.stat().kind != KERF_FOLDER;
+        if (as_folder != differs) trying_to("reach", place.shown, [] { throw denied_error(); });
+    };
 
-    Place place = folder;
-    for (const std::string_view& name : names) {
-        const Denials::InFolder judge = denials_.in(place.location);
-        const Location plain = place.location.below(name);
-        place = entry_of(place, name);
-        const bool as_folder = judge.denies(name, true);
-        const bool kind_matters = &name == &names.back() && as_folder != judge.denies(name, false);
-        if (place.location == plain && (kind_matters && plain.stat().kind != KERF_FOLDER ? !as_folder : as_folder))
-            trying_to("reach", place.shown, [] { throw denied_error(); });
+    // Name by name while a mount, an anchor or a protected file may lie ahead.
+    Place at = folder;
+    auto name = names.begin();
+    for (; name != names.end(); ++name) {
+        const Location from = at.location;
+        if (roots_.mounts_in(at.full).empty() && !denials_.protect_below(from) &&
+            !denials_.anchored_within(from.below(*name)))
+            break;
+        at = entry_of(at, *name);
+        if (at.location == from.below(*name)) require_allowed(denials_.in(from), *name, at, name + 1 == names.end());
+    }
+
+    // The rest in one go, which keeps a walk of a deep tree quick.
+    std::string rest;
+    for (auto next = name; next != names.end(); ++next) rest.append(rest.empty() ? "" : "/").append(*next);
+    Place place{at.location.below(rest), kit::join_path(at.full, rest), kit::join_path(at.shown, rest)};
+    if (!denials_.has_rules()) return place;
+    const Denials::InFolder judge = denials_.in(at.location);
+    for (size_t end = 0; end < rest.size();) {
+        end = std::min(rest.find('/', end + 1), rest.size());
+        require_allowed(judge, std::string_view(rest).substr(0, end), place, end == rest.size());
     }
     return place;
 }

@@ -100,8 +100,9 @@ TEST_CASE("after a kill at any step, recovery leaves all old or all new") {
         const Scratch scratch(scenario.start);
         const Tree before = prepare(scratch, scenario);
         if (!scratch.kill_during(scenario.action, nth_write(step))) break;
-        const bool was_done = is_done(scratch, scenario);
+        bool was_done = is_done(scratch, scenario);
         scratch.run(recovering);
+        was_done = was_done || (scenario.rolls_forward && scratch.tree() != before);
         REQUIRE((was_done ? is_done(scratch, scenario) : scratch.tree() == before));
         outcomes.insert(was_done);
     }

@@ -88,6 +88,9 @@ public:
 
     void rename(const std::string& from, const std::string& to, bool replace) override {
         watch_({"rename", to});
+        // A file named "far" stands for one on another file system.
+        if (!from.ends_with(".tmp") && (from.ends_with("/far") || to.ends_with("/far")))
+            throw Error("Invalid cross-device link", KERF_UNSUPPORTED);
         LocalBackend::rename(from, to, replace);
         watch_({"renamed", to});
     }

@@ -13,6 +13,8 @@ struct Scenario {
     Tree after;
     /// Done first, without faults.
     Action preparation = {};
+    /// Recovery completes it even from a state that is not yet the new one.
+    bool rolls_forward = false;
 };
 
 /// One change that writes these files, in this order. No tool both creates a file and edits two others.
@@ -53,6 +55,15 @@ inline std::vector<Scenario> scenarios() {
                                            name + R"("})"),
                 {{name, "THE NEW text\n"}}};
     };
+    const auto move_to = [](const std::string& name) -> Scenario {
+        return {"move to " + name,
+                {{"plain", "moved"}, {name, "replaced"}},
+                calling("move", R"({"src_path": "plain", "dst_path": ")" + name + R"("})"),
+                {{name, "moved"}}};
+    };
+    const auto undo_of = [](const Scenario& move) -> Scenario {
+        return {"undo of " + move.name, move.start, undoing("plain"), move.start, move.action, true};
+    };
     const Scenario three = three_files();
     return {
         edit("plain"),
@@ -64,6 +75,10 @@ inline std::vector<Scenario> scenarios() {
         {"delete", {{"plain", "old"}}, calling("text_editor", R"({"command": "delete", "path": "plain"})"), {}},
         three,
         {"undo of three files", three.start, undoing("plain"), three.start, three.action},
+        move_to("near"),
+        move_to("far"),
+        undo_of(move_to("near")),
+        undo_of(move_to("far")),
     };
 }
 
