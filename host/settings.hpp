@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,9 @@ struct Settings {
     std::string tools;
     std::vector<std::string> plugin_folders;
     std::vector<std::string> disabled_plugins;
+    std::optional<std::string> bind;
+    std::string token_file;
+    std::vector<std::string> allowed_hosts, allowed_origins;
     size_t max_reply = 40000;
     std::string log_level = "warn";
     std::string config_file;

@@ -12,6 +12,8 @@
 #include "kerf/abi/session.h"
 #include "mcp/dispatcher.hpp"
 #include "mcp/message.hpp"
+#include "transport/http.hpp"
+#include "transport/http/token.hpp"
 #include "transport/stdio.hpp"
 
 namespace kerf::host {
@@ -82,7 +84,7 @@ std::string describe(const Plugin& plugin) {
            row("capabilities", capabilities) + row("tools", tools) + row("services", services);
 }
 
-int run(Invocation invocation, const ProcessIo& io) {
+int run(Invocation invocation, const ProcessIo& io, const std::optional<std::string>& token) {
     const std::string command = invocation.command.empty() ? "mcp" : invocation.command;
     if (command != "mcp" && command != "call" && command != "plugins")
         throw Error("Unknown command " + printed(command) + ". Try --help.");
@@ -96,6 +98,8 @@ int run(Invocation invocation, const ProcessIo& io) {
     if (command == "call") return call(server, invocation.operands, io);
     if (command == "plugins") {
         for (const Plugin& plugin : server.plugins().all()) write_all(io.output.get(), describe(plugin));
+    } else if (server.settings().bind) {
+        serve_http(server, token, stop);
     } else {
         serve_stdio(server, io, stop);
     }
@@ -107,8 +111,9 @@ int run(Invocation invocation, const ProcessIo& io) {
 int run_command_line(const std::vector<std::string>& arguments) {
     try {
         const ProcessIo io;
+        const auto token = http::take_token_from_environment();
         Invocation invocation = read_command_line(arguments);
-        if (!invocation.just_print) return run(std::move(invocation), io);
+        if (!invocation.just_print) return run(std::move(invocation), io, token);
         write_all(io.output.get(), *invocation.just_print);
         return 0;
     } catch (const std::exception& failure) {

@@ -67,6 +67,14 @@ public:
         add_repeatable("--plugin-dir", settings.plugin_folders, "DIR", "Another folder of plugins")
             ->check(CLI::Validator(CLI::ExistingDirectory).description(""));
         add_repeatable("--disable", settings.disabled_plugins, "PLUGIN", "Leave a plugin unloaded");
+        app_.add_option_function<std::string>(
+                "--bind", [&](const std::string& text) { settings.bind = text; },
+                "Serve HTTP there, not stdio; port 0 picks a free one")
+            ->type_name("HOST:PORT");
+        add("--token-file", settings.token_file, "FILE", "Require this bearer token on HTTP; or set KERF_TOKEN")
+            ->check([](const std::string& text) { return text.empty() ? "it is empty" : ""; });
+        add_repeatable("--allow-host", settings.allowed_hosts, "NAME", "Another Host to serve without a token");
+        add_repeatable("--allow-origin", settings.allowed_origins, "URL", "A web origin whose pages may call");
         add("--max-reply", settings.max_reply, "BYTES", "Most text in one reply")
             ->check(at_least(min_reply_bytes))
             ->capture_default_str();

@@ -53,6 +53,13 @@ void Client::cancel_all() {
     for (const auto& call : calls_) call.second->cancel();
 }
 
+void Client::cancel_waiting() {
+    const std::lock_guard lock(mutex_);
+    for (const auto& call : calls_) {
+        if ((call.second->tool().flags & KERF_TOOL_WAITS) != 0) call.second->cancel();
+    }
+}
+
 bool Client::wait_for_fewer_calls_than(size_t count, std::chrono::milliseconds patience) {
     std::unique_lock lock(mutex_);
     return call_ended_.wait_for(lock, patience, [&] { return calls_.size() < count; });

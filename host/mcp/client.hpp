@@ -36,6 +36,8 @@ public:
     void call_ended(const std::string& id, const Request& request);
     void cancel(const std::string& id);
     void cancel_all();
+    /// Cancels the calls of tools that mostly wait.
+    void cancel_waiting();
 
     /// False if the time runs out first.
     bool wait_for_fewer_calls_than(size_t count, std::chrono::milliseconds patience);

@@ -1,11 +1,9 @@
 #include "mcp/dispatcher.hpp"
 
 #include <algorithm>
-#include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
 #include "log.hpp"
-#include "mcp/id_scanner.hpp"
 #include "mcp/resource_methods.hpp"
 #include "mcp/tool_json.hpp"
 
@@ -34,11 +32,6 @@ private:
     std::string responses_;
 };
 
-json::value scanned_id(const std::string& text) {
-    json::error_code malformed;
-    return id_of(json::parse("{\"id\":" + text + '}', malformed));
-}
-
 json::object capabilities() { return {{"tools", json::object()}, {"resources", json::object{{"subscribe", true}}}}; }
 
 /// Responds with whatever `handle` throws.
@@ -47,7 +40,7 @@ void answering_faults(const json::value& id, Outlet& outlet, Handle handle) {
     try {
         handle();
     } catch (const Fault& fault) {
-        outlet.respond(fault_text(id, fault));
+        outlet.fail(fault.code, fault_text(id, fault));
     } catch (const std::exception& failure) {
         log(KERF_LOG_ERROR, failure.what());
         outlet.respond(fault_text(id, {Fault::internal_error, kit::abridged(failure.what())}));
@@ -77,7 +70,8 @@ ProgressSink progress_sink(const Message& request, const std::shared_ptr<Outlet>
 }  // namespace
 
 std::string Dispatcher::oversized(const std::string& id) {
-    return fault_text(scanned_id(id), {Fault::invalid_request, "The request is over the limit of 32 MiB."});
+    return fault_text(readable_id("{\"id\":" + id + '}'),
+                      {Fault::invalid_request, "The request is over the limit of 32 MiB."});
 }
 
 void Dispatcher::receive(std::string_view text, const Origin& origin) {
@@ -85,16 +79,14 @@ void Dispatcher::receive(std::string_view text, const Origin& origin) {
     try {
         value = parse_message(text);
     } catch (const Fault& fault) {
-        IdScanner scanner;
-        scanner.feed(text);
-        return origin.outlet->respond(fault_text(scanned_id(scanner.id()), fault));
+        return origin.outlet->respond(fault_text(readable_id(text), fault));
     }
-    const bool is_batch =
-        value.is_array() && !value.get_array().empty() && origin.client->version() == only_version_with_batches;
-    is_batch ? receive_batch(value.get_array(), origin) : receive_one(std::move(value), origin);
+    value.is_array() ? receive_batch(value.get_array(), origin) : receive_one(std::move(value), origin);
 }
 
 void Dispatcher::receive_batch(json::array& messages, const Origin& origin) {
+    if (messages.empty() || origin.client->version() != only_version_with_batches)
+        return receive_one(std::move(messages), origin);
     const Origin within{origin.client, std::make_shared<BatchOutlet>(origin.outlet, messages.size()), origin.arrival};
     for (json::value& message : messages) {
         if (const json::value* method = message.is_object() ? message.get_object().if_contains("method") : nullptr;
@@ -111,6 +103,12 @@ void Dispatcher::receive_one(json::value value, const Origin& origin) {
     const json::value id = id_of(value);
     answering_faults(id, *origin.outlet, [&] {
         Message message(std::move(value));
+        receive(message, origin);
+    });
+}
+
+void Dispatcher::receive(Message& message, const Origin& origin) {
+    answering_faults(message.id, *origin.outlet, [&] {
         if (message.is_request()) return handle_request(message, origin);
         const json::value* cancelled = message.params.if_contains("requestId");
         if (message.method == "notifications/cancelled" && cancelled != nullptr)
@@ -137,7 +135,9 @@ void Dispatcher::handle_request(Message& request, const Origin& origin) {
 
 json::object Dispatcher::answer(const Message& request, Client& client) const {
     const std::string& method = request.method;
-    if (method == "tools/list") return cacheable({{"tools", tools_json(server_.plugins().listed())}}, request.modern);
+    if (method == "tools/list")
+        return cacheable({{"tools", session_argument_.added_to(tools_json(server_.plugins().listed()))}},
+                         request.modern);
     if (method == "resources/list") return cacheable(list_resources(server_, client), request.modern);
     if (method == "resources/templates/list") return cacheable({{"resourceTemplates", json::array()}}, request.modern);
     if (method == "server/discover") {
@@ -170,8 +170,17 @@ void Dispatcher::call_tool(Message& request, const Origin& origin) {
     if (arguments.is_null()) arguments.emplace_object();
     if (!arguments.is_object()) throw Fault{Fault::invalid_params, "params.arguments must be an object."};
 
-    const auto call = std::make_shared<Request>(server_, origin.client->session(), *tool, origin.arrival,
-                                                progress_sink(request, origin.outlet));
+    std::shared_ptr<Session> named;
+    try {
+        named = session_argument_.take(*tool, arguments.get_object());
+    } catch (const Error& unknown) {
+        Reply reply(server_.settings().max_reply);
+        reply.fail(unknown.what());
+        return origin.outlet->respond(result_text(request.id, reply_json(reply, modern_version), request.modern));
+    }
+    const auto call =
+        std::make_shared<Request>(server_, named ? named : origin.client->session(), *tool, origin.arrival,
+                                  progress_sink(request, origin.outlet), session_argument_.handles());
     const std::string key = json::serialize(request.id);
     const std::string_view version = request.modern ? modern_version : origin.client->version();
     auto work = [call, origin, key, version, id = json::value(request.id), text = json::serialize(arguments)] {

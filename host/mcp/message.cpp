@@ -3,6 +3,8 @@
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
 
+#include "mcp/id_scanner.hpp"
+
 namespace kerf::host {
 namespace {
 
@@ -30,6 +32,13 @@ json::value parse_message(std::string_view text) {
 json::value id_of(const json::value& value) {
     const json::value* id = value.is_object() ? value.get_object().if_contains("id") : nullptr;
     return id != nullptr && (id->is_string() || id->is_int64() || id->is_uint64()) ? *id : json::value();
+}
+
+json::value readable_id(std::string_view text) {
+    IdScanner scanner;
+    scanner.feed(text);
+    json::error_code malformed;
+    return id_of(json::parse("{\"id\":" + scanner.id() + '}', malformed));
 }
 
 Message::Message(json::value value) : id(id_of(value)) {
@@ -67,13 +76,14 @@ std::string_view Message::text_param(std::string_view key) const {
     return value->get_string();
 }
 
-void require_modern_meta(const Message& request) {
+std::string_view require_modern_meta(const Message& request) {
     const json::value* version = request.meta(version_key);
     const json::value* capabilities = request.meta(capabilities_key);
     if (version == nullptr || !version->is_string() || capabilities == nullptr || !capabilities->is_object()) {
         throw Fault{Fault::invalid_params,
                     "params._meta needs " + std::string(version_key) + " and " + std::string(capabilities_key) + '.'};
     }
+    return version->get_string();
 }
 
 void require_supported_version(const Message& request) {

@@ -24,6 +24,7 @@ struct Fault {
         invalid_params = -32602,
         internal_error = -32603,
         legacy_missing_resource = -32002,
+        header_mismatch = -32020,
         unsupported_version = -32022
     };
 
@@ -54,8 +55,11 @@ json::value parse_message(std::string_view text);
 /// The id if `value` has a proper one, else null.
 json::value id_of(const json::value& value);
 
-/// Throws Fault unless a modern request has the `_meta` that it needs.
-void require_modern_meta(const Message& request);
+/// The same for text that cannot be parsed.
+json::value readable_id(std::string_view text);
+
+/// Throws Fault unless a modern request has the `_meta` that it needs. Returns the version that it names.
+std::string_view require_modern_meta(const Message& request);
 void require_supported_version(const Message& request);
 
 json::object server_info();

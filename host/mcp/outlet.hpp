@@ -12,6 +12,8 @@ public:
     virtual void notify(std::string message) = 0;
     /// The last thing sent. It is empty where there is no response: for a notification, or a cancelled request.
     virtual void respond(std::string message) = 0;
+    /// In place of respond(), for an error with this JSON-RPC code.
+    virtual void fail(int /*code*/, std::string message) { respond(std::move(message)); }
 };
 
 }  // namespace kerf::host

@@ -7,6 +7,7 @@ namespace {
 uint64_t id(kerf_call* call) { return Request::of(call).session().id(); }
 uint32_t flags(kerf_call* call) { return Request::of(call).session().flags(); }
 uint64_t arrival(kerf_call* call) { return Request::of(call).arrival(); }
+kerf_str handle(kerf_call* call) { return borrow(Request::of(call).session().handle()); }
 uint64_t now(kerf_call*) { return next_moment(); }
 
 kerf_status set_workdir(kerf_call* call, const kerf_path* folder, const kerf_sink* error) {
@@ -16,7 +17,9 @@ kerf_status set_workdir(kerf_call* call, const kerf_path* folder, const kerf_sin
         auto stat = sized<kerf_stat>();
         checked(read_table().stat, folder, &stat);
         if (stat.kind != KERF_FOLDER) throw Error(printed(folder->place.shown) + " is not a folder.");
-        request.session().set_workdir(request.server().files().as_workdir(folder->place));
+        Place workdir = request.server().files().as_workdir(folder->place);
+        request.leave_shared_session();
+        request.session().set_workdir(std::move(workdir));
     });
 }
 
@@ -40,7 +43,7 @@ void on_end(const kerf_host* host, void (*ended)(void*, uint64_t), void* context
 
 const kerf_session_service& session_table() {
     static constexpr kerf_session_service table{sizeof table, id,       flags,  set_workdir, arrival,
-                                                now,          on_reply, on_end, hint_later};
+                                                now,          on_reply, on_end, hint_later,  handle};
     return table;
 }
 

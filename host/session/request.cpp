@@ -1,5 +1,6 @@
 #include "session/request.hpp"
 
+#include "kerf/abi/session.h"
 #include "log.hpp"
 #include "server.hpp"
 
@@ -11,13 +12,28 @@ constexpr std::chrono::milliseconds progress_interval{40};
 }  // namespace
 
 Request::Request(Server& server, std::shared_ptr<Session> session, const Tool& tool, uint64_t arrival,
-                 ProgressSink progress)
+                 ProgressSink progress, SessionHandles* handles)
     : server_(server),
       session_(std::move(session)),
+      handles_(handles),
       tool_(tool),
       arrival_(arrival),
       reply_(server.settings().max_reply),
-      progress_(std::move(progress)) {}
+      progress_(std::move(progress)) {
+    session_->call_began();
+}
+
+Request::~Request() {
+    settle(false);
+    session_->call_ended();
+}
+
+void Request::leave_shared_session() {
+    const std::lock_guard lock(mutex_);
+    if ((session().flags() & KERF_SESSION_SHARED) == 0) return;
+    opened_session_ = handles_->open();
+    current_session_ = opened_session_.get();
+}
 
 const Reply& Request::run(std::string_view arguments) {
     std::string message;
@@ -29,7 +45,7 @@ const Reply& Request::run(std::string_view arguments) {
 
     const std::lock_guard lock(mutex_);
     if (status != KERF_OK) reply_.fail(message);
-    if (!cancelled()) server_.waiting_hints().move_into(reply_, session_->id());
+    if (!cancelled()) server_.waiting_hints().move_into(reply_, session().id());
     reply_.close();
     progress_ = nullptr;
     return reply_;

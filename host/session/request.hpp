@@ -8,7 +8,7 @@
 
 #include "kerf/abi/host.h"
 #include "session/reply.hpp"
-#include "session/session.hpp"
+#include "session/session_handles.hpp"
 
 namespace kerf::host {
 
@@ -27,10 +27,10 @@ using ProgressSink = std::function<void(uint64_t done, uint64_t total, std::stri
 class Request {
 public:
     Request(Server& server, std::shared_ptr<Session> session, const Tool& tool, uint64_t arrival,
-            ProgressSink progress = {});
+            ProgressSink progress = {}, SessionHandles* handles = nullptr);
     Request(const Request&) = delete;
     Request& operator=(const Request&) = delete;
-    ~Request() { settle(false); }
+    ~Request();
 
     /// Runs the tool. The reply lives as long as this object.
     const Reply& run(std::string_view arguments);
@@ -48,8 +48,11 @@ public:
     void progress(uint64_t done, uint64_t total, std::string_view message);
     void on_reply(std::function<void(uint64_t)> done);
 
+    /// If the session is shared, the call goes on in a new one with a handle. Throws Error if there are too many.
+    void leave_shared_session();
+
     Server& server() const { return server_; }
-    Session& session() const { return *session_; }
+    Session& session() const { return *current_session_; }
     const Tool& tool() const { return tool_; }
     uint64_t arrival() const { return arrival_; }
 
@@ -59,12 +62,15 @@ public:
 
 private:
     Server& server_;
-    std::shared_ptr<Session> session_;
+    const std::shared_ptr<Session> session_;
+    SessionHandles* const handles_;
+    std::atomic<Session*> current_session_ = session_.get();
     const Tool& tool_;
     uint64_t arrival_;
     std::atomic<bool> cancelled_ = false;
 
     std::mutex mutex_;
+    std::shared_ptr<Session> opened_session_;
     Reply reply_;
     std::vector<std::function<void(uint64_t)>> waiting_for_reply_;
     ProgressSink progress_;

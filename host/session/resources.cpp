@@ -7,6 +7,7 @@ namespace kerf::host {
 void Resources::publish(Resource resource) {
     const std::lock_guard lock(mutex_);
     const std::string uri = resource.uri;
+    resource.shared_by_uri = sharing_by_uri_.contains(resource.session);
     if (!published_.emplace(uri, std::move(resource)).second) throw Error(uri + " is already published.", KERF_EXISTS);
 }
 
@@ -28,8 +29,20 @@ void Resources::withdraw(std::string_view uri) {
     published_.erase(std::string(uri));
 }
 
+void Resources::share_by_uri(uint64_t session) {
+    const std::lock_guard lock(mutex_);
+    sharing_by_uri_.insert(session);
+}
+
+bool Resources::has_unfinished(uint64_t session) const {
+    const std::lock_guard lock(mutex_);
+    return std::any_of(published_.begin(), published_.end(),
+                       [&](const auto& entry) { return entry.second.session == session && !entry.second.final; });
+}
+
 void Resources::session_ended(uint64_t session) {
     const std::lock_guard lock(mutex_);
+    sharing_by_uri_.erase(session);
     std::erase_if(published_, [&](const auto& entry) { return entry.second.session == session; });
 }
 
@@ -37,7 +50,7 @@ std::vector<Resource> Resources::list(uint64_t session) const {
     const std::lock_guard lock(mutex_);
     std::vector<Resource> visible;
     for (const auto& [uri, resource] : published_) {
-        if (resource.is_visible_to(session)) visible.push_back(resource);
+        if (resource.is_listed_for(session)) visible.push_back(resource);
     }
     return visible;
 }

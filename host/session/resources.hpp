@@ -5,6 +5,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,8 +20,10 @@ struct Resource {
     void* self;
     decltype(kerf_resource::read) read;
     bool final = false;
+    bool shared_by_uri = false;
 
-    bool is_visible_to(uint64_t reader) const { return session == 0 || session == reader; }
+    bool is_listed_for(uint64_t reader) const { return session == 0 || session == reader; }
+    bool is_visible_to(uint64_t reader) const { return shared_by_uri || is_listed_for(reader); }
 };
 
 /// What plugins have published. Safe for all threads.
@@ -35,7 +38,12 @@ public:
     void publish(Resource resource);
     void updated(std::string_view uri, bool final);
     void withdraw(std::string_view uri);
+    /// Whoever has the URI may read and hear of what this session publishes from now on. It is for a session with a
+    /// handle, which the methods on resources have no way to name.
+    void share_by_uri(uint64_t session);
     void session_ended(uint64_t session);
+    /// Whether the session has a resource that is not final, such as a running job.
+    bool has_unfinished(uint64_t session) const;
 
     std::vector<Resource> list(uint64_t session) const;
     std::optional<Resource> find(uint64_t session, std::string_view uri) const;
@@ -46,6 +54,7 @@ public:
 private:
     mutable std::mutex mutex_;
     std::map<std::string, Resource, std::less<>> published_;
+    std::set<uint64_t> sharing_by_uri_;
     std::vector<std::weak_ptr<Watcher>> watchers_;
 };
 

@@ -27,6 +27,14 @@ public:
     uint64_t id() const { return id_; }
     uint32_t flags() const { return flags_; }
 
+    /// What calls name it by, or empty. It is set before the session is shared.
+    const std::string& handle() const { return handle_; }
+    void set_handle(std::string handle) { handle_ = std::move(handle); }
+
+    void call_began() { ++calls_; }
+    void call_ended() { --calls_; }
+    bool has_calls() const { return calls_ > 0; }
+
     Place workdir() const {
         const std::lock_guard lock(mutex_);
         return workdir_;
@@ -38,6 +46,8 @@ public:
 
 private:
     const uint64_t id_ = next_moment();
+    std::string handle_;
+    std::atomic<size_t> calls_ = 0;
     mutable std::mutex mutex_;
     Place workdir_;
     uint32_t flags_;

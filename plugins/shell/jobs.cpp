@@ -108,6 +108,11 @@ void Jobs::publish(const Job& job) {
     checked(resources_.publish, host_.handle(), &resource);
 }
 
+void Jobs::publish_ended(const Job& job) {
+    publish(job);
+    resources_.updated(host_.handle(), borrow(job.uri()), KERF_RESOURCE_FINAL);
+}
+
 bool Jobs::hand_off(Job& job, bool can_name_job_tool) {
     const std::string uri = job.uri();
     const auto hint = [this, uri, can_name_job_tool, session = job.about().session,

@@ -14,9 +14,9 @@ public:
 
     /// Throws Error, having run nothing, if the same command still runs there or too many others do.
     std::shared_ptr<Job> start(const Call& call, const Launch& launch);
-    /// Makes the job a resource.
-    void publish(const Job& job);
-    /// The same, and its session will be told of its end. False, and nothing is done, if it has ended.
+    /// Makes a resource of a job that has ended.
+    void publish_ended(const Job& job);
+    /// Makes it a resource, and its session will be told of its end. False, and nothing is done, if it has ended.
     bool hand_off(Job& job, bool can_name_job_tool);
     /// For a job that nobody will ask about.
     void forget(const std::shared_ptr<Job>& job);
@@ -27,6 +27,7 @@ public:
 private:
     using List = std::vector<std::shared_ptr<Job>>;
 
+    void publish(const Job& job);
     void refuse_if_crowded(const Call& call, const Job::About& about) const;
     List drop_oldest_finished(uint64_t session);
     void end_session(uint64_t session);

@@ -28,10 +28,14 @@ struct Workdir {
         if (args.reset) kerf::checked(set_workdir, call.handle(), nullptr);
 
         const char* change = args.reset ? "reset" : "set";
-        call.reply(boost::json::serialize(
-            boost::json::object{{"success", true},
-                                {"action", args.path || args.reset ? change : "get"},
-                                {"working_directory", kerf::kit::quote_name(call.files().resolve(".").full())}}));
+        boost::json::object reply{{"success", true},
+                                  {"action", args.path || args.reset ? change : "get"},
+                                  {"working_directory", kerf::kit::quote_name(call.files().resolve(".").full())}};
+        const std::string_view handle = kerf::view(call.host().sessions().handle(call.handle()));
+        if (!handle.empty()) reply["session"] = handle;
+        if (!handle.empty() && args.path)
+            reply["note"] = "Pass `session` to every later call. It lasts a day from its last use.";
+        call.reply(boost::json::serialize(reply));
     }
 };
 

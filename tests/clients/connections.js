@@ -4,21 +4,20 @@ import {mkdir, mkdtemp, rm} from 'node:fs/promises';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
 import {test} from 'node:test';
-import {fileURLToPath} from 'node:url';
 
-import {Client as Client2} from '@modelcontextprotocol/client';
+import {Client as Client2, StreamableHTTPClientTransport as Http2} from '@modelcontextprotocol/client';
 import {StdioClientTransport as Stdio2} from '@modelcontextprotocol/client/stdio';
 import {Client as Client1} from '@modelcontextprotocol/sdk/client/index.js';
 import {StdioClientTransport as Stdio1} from '@modelcontextprotocol/sdk/client/stdio.js';
+import {StreamableHTTPClientTransport as Http1} from '@modelcontextprotocol/sdk/client/streamableHttp.js';
 
-const build = process.env.KERF_BUILD ?? fileURLToPath(new URL('../../build/release', import.meta.url));
-const kerf = join(build, 'bin/kerf');
+import {kerf, serveHttp} from './server.js';
 
 const clients = [
-  {name: 'sdk 1.x', era: '2025-11-25', Client: Client1, Stdio: Stdio1},
-  {name: 'client 2.x', era: '2025-11-25', Client: Client2, Stdio: Stdio2},
+  {name: 'sdk 1.x', era: '2025-11-25', Client: Client1, Stdio: Stdio1, Http: Http1},
+  {name: 'client 2.x', era: '2025-11-25', Client: Client2, Stdio: Stdio2, Http: Http2},
   {
-    name: 'client 2.x', era: '2026-07-28', Client: Client2, Stdio: Stdio2,
+    name: 'client 2.x', era: '2026-07-28', Client: Client2, Stdio: Stdio2, Http: Http2,
     options: {versionNegotiation: {mode: {pin: '2026-07-28'}}},
   },
 ];
@@ -29,6 +28,10 @@ const transports = {
     transport: new Stdio({command: kerf, args: ['mcp'], cwd: work, env: {HOME: home}}),
     stop: async () => {},
   }),
+  http: async ({Http}, {work, home}) => {
+    const {url, stop} = await serveHttp([], {cwd: work, env: {HOME: home, KERF_TOKEN: 'for-the-tests'}});
+    return {transport: new Http(url, {requestInit: {headers: {Authorization: 'Bearer for-the-tests'}}}), stop};
+  },
 };
 
 /** The text of a call that has to succeed. */

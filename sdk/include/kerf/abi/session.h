@@ -17,7 +17,8 @@ typedef struct kerf_session_service {
     /* Never 0, and never used again by this process. */
     uint64_t (*id)(kerf_call* call);
     uint32_t (*flags)(kerf_call* call);
-    /* Makes `folder` the working directory; null returns to the first one. */
+    /* Makes `folder` the working directory; null returns to the first one. A shared session's never changes:
+     * the call goes on in a new session, whose `handle` the tool must tell the client. */
     kerf_status (*set_workdir)(kerf_call* call, const kerf_path* folder, const kerf_sink* error);
 
     /* Moments order arrivals and replies: a later one is greater, and none is 0. */
@@ -30,6 +31,9 @@ typedef struct kerf_session_service {
     void (*on_end)(const kerf_host* host, void (*ended)(void* context, uint64_t session), void* context);
     /* A hint for the session's next reply, whichever tool gives it. Does nothing if the session has ended. */
     void (*hint_later)(const kerf_host* host, uint64_t session, kerf_str text);
+    /* What later calls pass as their `session` argument to be in this session, or empty if they need none. The host
+     * takes that argument out before a tool sees it. Valid until the call returns. */
+    kerf_str (*handle)(kerf_call* call);
 } kerf_session_service;
 
 #endif

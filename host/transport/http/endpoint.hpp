@@ -1,0 +1,47 @@
+#pragma once
+
+#include "mcp/dispatcher.hpp"
+#include "transport/http/access.hpp"
+#include "transport/http/outlets.hpp"
+#include "transport/http/sessions.hpp"
+
+namespace kerf::host::http {
+
+/// MCP at /mcp, in both eras. Its functions are for the network's thread, and none blocks.
+/// Its destructor waits for the calls that are running, then ends every session.
+class Endpoint {
+public:
+    Endpoint(Server& server, Access access, size_t max_streams);
+
+    const Access& access() const { return access_; }
+    Sessions& sessions() { return sessions_; }
+    Allowance& large_bodies() { return large_bodies_; }
+
+    /// Judges a request by its head. Throws Refusal.
+    void admit(const HttpRequest& request, const std::string& peer) const;
+    /// For a request that was admitted.
+    void serve(HttpRequest request, std::shared_ptr<Responder> responder);
+
+private:
+    struct Post;
+
+    void route(const HttpRequest& request, const std::shared_ptr<Responder>& responder);
+    void post(Post& post);
+    void post_modern(Post& post, Message& message);
+    void post_legacy(Post& post, Message& message);
+    void post_batch(Post& post, json::array& messages);
+    Sessions::Legacy session_of(const HttpRequest& request);
+    Allowance::Share take_stream();
+    Allowance::Share take_requests(size_t count);
+
+    const Access access_;
+    Allowance streams_;
+    Allowance unanswered_{max_unanswered_requests};
+    Allowance large_bodies_{max_large_body_bytes_in_all};
+    Sessions sessions_;
+    Dispatcher dispatcher_;
+    /// Parsing 32 MiB takes too long for the network's thread, and too much memory for several at once.
+    Workers large_requests_{1};
+};
+
+}  // namespace kerf::host::http

@@ -1,0 +1,87 @@
+#include "transport/http/outlets.hpp"
+
+#include <algorithm>
+
+namespace kerf::host::http {
+namespace {
+
+constexpr size_t max_waiting_messages = 64;
+
+}  // namespace
+
+HttpResponse response_to(const Refusal& refusal, const json::value& id) {
+    const auto code = refusal.status >= Status::internal_error ? Fault::internal_error : Fault::invalid_request;
+    return {refusal.status, fault_text(id, {code, refusal.reason}), refusal.headers};
+}
+
+void PostOutlet::notify(std::string message) {
+    const std::lock_guard lock(mutex_);
+    if (!responder_ || !manner_.may_stream) return;
+    if (!std::exchange(streaming_, true)) responder_->begin_stream();
+    responder_->send_event(std::move(message));
+}
+
+void PostOutlet::fail(int code, std::string message) {
+    Status status = code == Fault::invalid_request ? Status::bad_request : Status::ok;
+    // To a legacy client, 404 would say that its session is lost.
+    if (code == Fault::unknown_method && manner_.modern) status = Status::not_found;
+    finish(status, std::move(message));
+}
+
+void PostOutlet::server_stops() {
+    const std::lock_guard lock(mutex_);
+    server_stops_ = true;
+}
+
+void PostOutlet::finish(Status status, std::string message) {
+    const std::lock_guard lock(mutex_);
+    const auto responder = std::exchange(responder_, nullptr);
+    if (!responder) return;
+    share_ = {};
+    const auto was_cancelled = [&] { return message.empty() && !manner_.id.is_null(); };
+    if (was_cancelled() && server_stops_) {
+        status = Status::unavailable;
+        message = response_to({status, "The server is stopping, and cancelled the call."}, manner_.id).json;
+    }
+    if (!streaming_ && !was_cancelled())
+        return responder->send({message.empty() ? Status::accepted : status, std::move(message), manner_.headers});
+
+    if (!streaming_) responder->begin_stream();
+    if (!message.empty()) responder->send_event(std::move(message));
+    responder->end_stream();
+}
+
+void EventStreams::open(const std::shared_ptr<Responder>& responder, Allowance::Share share) {
+    const std::lock_guard lock(mutex_);
+    responder->begin_stream();
+    for (std::string& message : std::exchange(waiting_, {})) responder->send_event(std::move(message));
+    streams_.push_back({responder, std::move(share)});
+    responder->watch(
+        [self = shared_from_this(), stream = std::weak_ptr(responder)](Interruption) { self->close(stream.lock()); });
+}
+
+void EventStreams::close(const std::shared_ptr<Responder>& responder) {
+    const std::lock_guard lock(mutex_);
+    if (std::erase_if(streams_, [&](const Stream& stream) { return stream.responder == responder; }) > 0)
+        responder->end_stream();
+}
+
+void EventStreams::close_all() {
+    const std::lock_guard lock(mutex_);
+    for (const Stream& stream : std::exchange(streams_, {})) stream.responder->end_stream();
+}
+
+bool EventStreams::any_open() const {
+    const std::lock_guard lock(mutex_);
+    return !streams_.empty();
+}
+
+void EventStreams::notify(std::string message) {
+    const std::lock_guard lock(mutex_);
+    if (!streams_.empty()) return streams_.back().responder->send_event(std::move(message));
+    if (std::find(waiting_.begin(), waiting_.end(), message) != waiting_.end()) return;
+    if (waiting_.size() == max_waiting_messages) waiting_.pop_front();
+    waiting_.push_back(std::move(message));
+}
+
+}  // namespace kerf::host::http

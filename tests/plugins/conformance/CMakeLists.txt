@@ -1,0 +1,2 @@
+kerf_add_plugin(conformance SOURCES plugin.cpp)
+set_target_properties(conformance_plugin PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
