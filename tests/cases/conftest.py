@@ -5,6 +5,7 @@ import subprocess
 import pytest
 
 from client import KERF, Client
+from http_client import HttpServer
 
 
 class Scratch:
@@ -35,6 +36,10 @@ class Scratch:
     def serve(self, *options, env=None, **settings):
         settings = {"cwd": self.work, "env": self.environment | (env or {})} | settings
         self.clients.append(Client([KERF, "mcp", *options], **settings))
+        return self.clients[-1]
+
+    def serve_http(self, *options, env=None, **settings):
+        self.clients.append(HttpServer(*options, cwd=self.work, env=self.environment | (env or {}), **settings))
         return self.clients[-1]
 
     def run(self, *command, **settings):

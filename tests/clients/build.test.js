@@ -8,8 +8,9 @@ import {fileURLToPath} from 'node:url';
 import {Client} from '@modelcontextprotocol/client';
 import {StdioClientTransport} from '@modelcontextprotocol/client/stdio';
 
+import {build, kerf} from './server.js';
+
 const project = fileURLToPath(new URL('../..', import.meta.url));
-const build = process.env.KERF_BUILD ?? join(project, 'build/release');
 
 test('a client builds kerf through shell, across the hand-off', async (context) => {
   // Beside the release build and with its flags, so that ccache has most of the work done.
@@ -20,7 +21,7 @@ test('a client builds kerf through shell, across the hand-off', async (context) 
   const client = new Client({name: 'kerf-tests', version: '1'});
   context.after(() => client.close());
   await client.connect(new StdioClientTransport({
-    command: join(build, 'bin/kerf'),
+    command: kerf,
     args: ['mcp', '--shell-wait', '0.2', '--state-dir', 'none'],
     cwd: project,
     env: {...process.env, FRESH: fresh},

@@ -1,10 +1,10 @@
 // The official conformance suite's scenarios for all that kerf offers.
 import assert from 'node:assert/strict';
 import {execFile} from 'node:child_process';
-import {mkdtemp, rm} from 'node:fs/promises';
+import {mkdtemp, readdir, readFile, rm} from 'node:fs/promises';
 import {tmpdir} from 'node:os';
 import {join} from 'node:path';
-import {after, before, describe, test} from 'node:test';
+import {test} from 'node:test';
 import {fileURLToPath} from 'node:url';
 
 import {build, serveHttp} from './server.js';
@@ -26,32 +26,45 @@ const scenarios = {
   ],
 };
 
+const inapplicable = {
+  // No tool of kerf's needs a capability of the client, so it never has one to miss.
+  'server-stateless': ['sep-2575-server-rejects-undeclared-capability', 'sep-2575-missing-capability-http-400'],
+  // The check calls prompts/list, though kerf declares no prompts.
+  'caching': ['sep-2549-prompts-list-caching-hints'],
+};
+
 const beside = (name) => fileURLToPath(new URL(name, import.meta.url));
 
-describe('conformance', {concurrency: 2}, () => {
-  let home, server;
-  before(async () => {
-    home = await mkdtemp(join(tmpdir(), 'kerf-'));
-    server = await serveHttp(['--plugin-dir', join(build, 'tests/plugins/conformance')], {cwd: home, env: {HOME: home}});
-  });
-  after(async () => {
-    await server.stop();
-    await rm(home, {recursive: true});
-  });
-
-  const run = (era, scenario) => new Promise((resolve) => execFile(process.execPath, [
+/**
+ * The suite takes longer to start than to run, so all of an era's scenarios run at once. Those for features that kerf
+ * does not offer fail, so its exit status says nothing: the verdicts are in the files that it writes to `results`.
+ */
+function runSuite(url, era, results) {
+  return new Promise((resolve) => execFile(process.execPath, [
     '--import', beside('glob-sync.js'), beside('node_modules/@modelcontextprotocol/conformance/dist/index.js'),
-    'server', '--url', server.url.href, '--spec-version', era, '--scenario', scenario,
-    '--expected-failures', beside('conformance-exceptions.yaml'),
-  ], {cwd: home}, (failure, output, errors) => resolve({failure, report: output + errors})));
+    'server', '--url', url.href, '--spec-version', era, '--suite', 'all', '--output-dir', results,
+  ], {maxBuffer: Infinity}, (failure, output, errors) => resolve(errors)));
+}
 
-  for (const [era, names] of Object.entries(scenarios)) {
+for (const [era, names] of Object.entries(scenarios)) {
+  test(`conformance, ${era}`, async (context) => {
+    const home = await mkdtemp(join(tmpdir(), 'kerf-'));
+    context.after(() => rm(home, {recursive: true}));
+    const {url, stop} = await serveHttp(['--plugin-dir', join(build, 'tests/plugins/conformance')],
+        {cwd: home, env: {HOME: home}});
+    const errors = await runSuite(url, era, home);
+    await stop();
+
+    const folders = await readdir(home);
     for (const scenario of names) {
-      test(`${scenario}, ${era}`, async () => {
-        const {failure, report} = await run(era, scenario);
-        assert.ok(!failure, report);
-        assert.match(report, /Passed: [1-9]/);
+      await context.test(scenario, async () => {
+        const folder = folders.find((name) => new RegExp(`^server-${scenario}-\\d{4}-`).test(name));
+        assert.ok(folder, `It did not run. ${errors}`);
+        const checks = JSON.parse(await readFile(join(home, folder, 'checks.json'), 'utf8'));
+        const failed = checks.filter((check) => check.status === 'FAILURE');
+        assert.deepEqual(failed.map((check) => check.id), inapplicable[scenario] ?? [], JSON.stringify(failed, null, 2));
+        assert.ok(checks.some((check) => check.status === 'SUCCESS'));
       });
     }
-  }
-});
+  });
+}
