@@ -5,6 +5,7 @@
 #include "files/locks.hpp"
 #include "files/path_text.hpp"
 #include "files/recovery.hpp"
+#include "kerf/abi/backend.h"
 
 namespace kerf::host {
 
@@ -12,7 +13,7 @@ Server::Server(Settings settings, std::vector<Library> libraries, std::unique_pt
     : settings_(std::move(settings)),
       files_(std::move(local), settings_),
       plugins_(std::move(libraries), *this),
-      first_workdir_(files_.start()) {
+      first_workdir_(start_files()) {
     if (settings_.is_restricted()) protect_own_files();
     announce_policy();
 }
@@ -52,21 +53,34 @@ const kerf_history_service* Server::history() const {
     return static_cast<const kerf_history_service*>(plugins_.service(KERF_HISTORY_SERVICE));
 }
 
-Filesystem& Server::files() {
-    std::call_once(recovered_, [&] {
-        if (history() == nullptr) return;
-        recover(*history(), [&](const std::string& name) -> std::optional<Location> {
-            try {
-                const Place found =
-                    files_.resolve(first_workdir_, kit::quote_name(name), KERF_KEEP_SYMLINK | KERF_REAL_NAME).place;
-                files_.require_writable(found);
-                if (found.location.real_name() == name) return found.location;
-            } catch (const Error& failure) {
-                if (failure.status() != KERF_DENIED) throw;
-            }
-            return std::nullopt;
-        });
+Place Server::start_files() {
+    files_.remotes().set_provider([this](std::string_view scheme) {
+        return static_cast<const kerf_backend*>(plugins_.service(KERF_BACKEND_SERVICE("") + std::string(scheme)));
     });
+    Place workdir = files_.start();
+    files_.remotes().set_recovery([this](std::string_view origin) { recover_on(origin); });
+    return workdir;
+}
+
+void Server::recover_on(std::string_view origin) {
+    const auto find_writable = [&](const std::string& name) -> std::optional<Location> {
+        const std::string text = kit::quote_name(name);
+        const PathText path = PathText::parse(text);
+        if (!path.scheme.empty() && !files_.remotes().knows(path)) return std::nullopt;
+        try {
+            const Place found = files_.resolve(first_workdir_, text, KERF_KEEP_SYMLINK | KERF_REAL_NAME).place;
+            files_.require_writable(found);
+            if (found.location.path == path.path) return found.location;
+        } catch (const Error& failure) {
+            if (failure.status() != KERF_DENIED) throw;
+        }
+        return std::nullopt;
+    };
+    if (history() != nullptr) recover(*history(), find_writable, origin);
+}
+
+Filesystem& Server::files() {
+    std::call_once(recovered_, [&] { recover_on(""); });
     return files_;
 }
 

@@ -34,6 +34,9 @@ public:
     std::shared_ptr<Session> open_session(uint32_t flags = 0);
 
 private:
+    Place start_files();
+    /// Rolls back what was left unfinished on one machine.
+    void recover_on(std::string_view origin);
     void protect_own_files();
     void announce_policy() const;
     Settings settings_;

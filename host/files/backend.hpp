@@ -7,6 +7,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "kerf/abi/write.h"
 
@@ -58,12 +59,18 @@ public:
 
     /// What stands before a path in its real name: nothing for this machine, else the start of a URL.
     virtual std::string_view origin() const = 0;
+    /// The same for replies, as the user wrote it.
+    virtual std::string_view label() const { return origin(); }
+    /// What every process knows it by, under whichever name.
+    virtual std::string_view identity() const { return origin(); }
     virtual kerf_traits traits() const = 0;
 
     /// Called for each of its roots before it is shared. A backend that can should then reach nothing outside them.
     virtual void confine_to(const std::string& /*root*/) {}
 
     virtual kerf_stat stat(const std::string& path) = 0;
+    /// The first path's, and those of as many that follow as come at no further cost.
+    virtual std::vector<kerf_stat> stat_ahead(std::span<const std::string> paths) { return {stat(paths.front())}; }
     virtual std::string read_link(const std::string& path) = 0;
     virtual std::unique_ptr<Folder> open_folder(const std::string& path) = 0;
     /// Regular files only.
@@ -90,6 +97,8 @@ struct Location {
     std::string path;
 
     std::string real_name() const { return std::string(backend->origin()) + path; }
+    std::string full_name() const { return std::string(backend->label()) + path; }
+    bool is_slow() const { return backend->traits().slow != 0; }
     kerf_stat stat() const { return backend->stat(path); }
     /// The top is its own parent.
     Location parent() const { return {backend, path.substr(0, std::max<size_t>(path.rfind('/'), 1))}; }

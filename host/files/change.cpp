@@ -1,5 +1,6 @@
 #include "files/change.hpp"
 
+#include <chrono>
 #include <map>
 
 #include "files/sync_list.hpp"
@@ -10,17 +11,28 @@ namespace {
 
 // Staged bytes go to the journal and the disk in batches of this size, so a change of any size takes little memory.
 constexpr size_t batch_bytes = 8 << 20;
+constexpr uint64_t max_bytes_to_compare = 1 << 20;
 
 bool is_same_version(const kerf_stat& left, const kerf_stat& right) {
     return left.kind == right.kind && left.inode == right.inode && left.bytes == right.bytes &&
            left.modified == right.modified && left.changed == right.changed;
 }
 
+/// Where times are whole seconds, a file that was written a moment ago can change again and keep its stat.
+bool could_hide_change(const kerf_stat& stat) {
+    const auto age = std::chrono::system_clock::now().time_since_epoch() - std::chrono::nanoseconds(stat.modified);
+    return stat.kind == KERF_FILE && stat.changed == 0 && stat.bytes <= max_bytes_to_compare &&
+           age < std::chrono::minutes(1);
+}
+
 }  // namespace
 
 Change::Change(std::vector<Place> places, Context context) : context_(std::move(context)), journal_(context_.history) {
     for (Place& place : places) {
-        const kerf_stat stat = trying_to("reach", place.shown, [&] { return place.location.stat(); });
+        // Only to find hard links, which is not worth a round trip for each file.
+        const kerf_stat stat = place.location.is_slow()
+                                   ? sized<kerf_stat>()
+                                   : trying_to("reach", place.shown, [&] { return place.location.stat(); });
         targets_.push_back({std::move(place), targets_.size(), stat});
     }
     std::vector<FileLocks::Claim> claims;
@@ -128,6 +140,14 @@ Step Change::whole_step(size_t index) const {
     return steps_[index].has_bytes ? steps_[index].step : journal_.load(index);
 }
 
+bool Change::is_as_read(size_t index) const {
+    const Target& target = steps_[index].target;
+    const Location& file = target.place.location;
+    kerf_stat now = file.stat();
+    if (!is_same_version(now, target.stat)) return false;
+    return !could_hide_change(now) || read_state(file, now).bytes == whole_step(index).before.bytes;
+}
+
 void Change::switch_files() {
     context_.stop_if_cancelled();
     SyncList folders;
@@ -137,8 +157,7 @@ void Change::switch_files() {
         const Place& place = pending.target.place;
         trying_to("write", place.shown, [&] {
             // Other programs ignore our locks.
-            if (!is_same_version(place.location.stat(), pending.target.stat))
-                throw Error("another program changed it during the edit; try again");
+            if (!is_as_read(index)) throw Error("another program changed it during the edit; try again");
             pending.slot.install([&] { return whole_step(index).after.bytes; });
         });
         folders.add_folders_of(place.location, pending.step.before.folders);
@@ -165,6 +184,9 @@ void Change::commit() {
         if (pending.slot.lacked_copy()) {
             context_.hint(printed(pending.target.place.shown) +
                           " had to be written in place, with no copy on disk in case of a crash.");
+        } else if (pending.slot.written_in_place() && pending.target.place.location.is_slow()) {
+            context_.hint(printed(pending.target.place.shown) +
+                          " was written in place, not atomically: its server could not replace it by a rename.");
         }
     }
 }

@@ -53,6 +53,7 @@ private:
     /// One rename is atomic by itself. Anything more, or a removal, first needs the old bytes safe on disk.
     bool needs_safe_journal() const;
     void sync_staged_files();
+    bool is_as_read(size_t index) const;
     void switch_files();
     Step whole_step(size_t index) const;
     /// Returns the names of those that could not be restored.

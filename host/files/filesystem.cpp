@@ -33,20 +33,21 @@ Error denied_error() { return Error("this server denies access to it", KERF_DENI
 
 void Filesystem::refuse_outside() const { throw Error("it is out of bounds. " + roots_.reminder(), KERF_DENIED); }
 
-Location Filesystem::top_of(const PathText& path) {
-    if (path.scheme.empty()) return {local_.get(), "/"};
-    if (!roots_.all().empty()) refuse_outside();
-    throw Error(fmt::format("no plugin for {}:// paths is installed", path.scheme), KERF_UNSUPPORTED);
+Location Filesystem::locate(const PathText& path) {
+    if (path.scheme.empty()) return {local_.get(), path.path};
+    // Even to look a name up could run a command or reach the network.
+    if (!roots_.all().empty() && !remotes_.knows(path)) refuse_outside();
+    return remotes_.locate(path);
 }
 
-Sight Filesystem::look_within_policy(const Location& location, bool folder_exists, bool is_last) const {
+Sight Filesystem::look_within_policy(const Location& location, bool is_last, const See& see) const {
     // Nothing outside is looked at, so neither an error nor its timing can tell what is there.
     if (!roots_.contain(location)) {
         const auto known = approaches_.find(location.real_name());
         if (known == approaches_.end()) refuse_outside();
         return known->second;
     }
-    Sight sight = look_at(location, folder_exists);
+    Sight sight = see();
     const Location folder = location.parent();
     if (settings_.is_restricted() && roots_.contain(folder) &&
         denials_.in(folder).denies(kit::last_name(location.path), !is_last || sight.stat.kind == KERF_FOLDER)) {
@@ -56,10 +57,8 @@ Sight Filesystem::look_within_policy(const Location& location, bool folder_exist
 }
 
 Filesystem::Resolved Filesystem::find_real(const Location& from, std::string_view path, bool keep_last) {
-    const auto [location, stat] =
-        follow(from, path, keep_last, [this](const Location& step, bool folder_exists, bool is_last) {
-            return look_within_policy(step, folder_exists, is_last);
-        });
+    remotes_.settle(*from.backend);
+    const auto [location, stat] = follow(from, path, keep_last, std::bind_front(&Filesystem::look_within_policy, this));
     if (!roots_.contain(location)) refuse_outside();
     return {{location, roots_.name_of(location), ""}, stat ? *stat : location.stat()};
 }
@@ -80,12 +79,15 @@ Filesystem::Resolved Filesystem::find_virtual(const std::string& full, bool keep
 Filesystem::Resolved Filesystem::find(const Place& workdir, const PathText& path, uint32_t flags) {
     const bool keep_last = (flags & KERF_KEEP_SYMLINK) != 0;
     const auto names = names_in(path.path);
-    const auto find_absolute = [&] { return find_real(top_of(path), path.path, keep_last); };
+    const Location absolute = path.is_absolute() ? locate(path) : Location{};
+    const auto find_absolute = [&] { return find_real({absolute.backend, "/"}, absolute.path, keep_last); };
     if (!roots_.are_mounts()) {
         Resolved found = path.is_absolute() ? find_absolute() : find_real(workdir.location, path.path, keep_last);
         // A name keeps its symlinks, as the user wrote it, unless a ".." makes that ambiguous.
-        if (!goes_up(names) && path.scheme.empty())
-            found.place.full = *joined(path.is_absolute() ? "/" : workdir.full, names);
+        if (goes_up(names)) return found;
+        found.place.full = path.is_absolute()
+                               ? Location{absolute.backend, *joined("/", names_in(absolute.path))}.full_name()
+                               : *joined(workdir.full, names);
         return found;
     }
     if (!path.scheme.empty() || (flags & KERF_REAL_NAME) != 0) return find_absolute();
@@ -142,6 +144,9 @@ Place Filesystem::below(const Place& folder, std::string_view relative) {
     std::string rest;
     for (auto next = name; next != names.end(); ++next) rest.append(rest.empty() ? "" : "/").append(*next);
     Place place{at.location.below(rest), kit::join_path(at.full, rest), kit::join_path(at.shown, rest)};
+    // On this machine the kernel sees to it. Another one follows whatever it meets.
+    if (settings_.is_restricted() && at.location.is_slow() && !rest.empty())
+        trying_to("reach", place.shown, [&] { require_no_symlinks(at.location, {name, names.end()}); });
     if (!denials_.has_rules()) return place;
     const Denials::InFolder judge = denials_.in(at.location);
     for (size_t end = 0; end < rest.size();) {
@@ -158,7 +163,7 @@ std::optional<Place> Filesystem::parent(const Place& place) const {
 }
 
 Place Filesystem::as_workdir(const Place& folder) const {
-    return {folder.location, roots_.are_mounts() ? folder.full : folder.location.real_name(), "."};
+    return {folder.location, roots_.are_mounts() ? folder.full : folder.location.full_name(), "."};
 }
 
 void Filesystem::list(const Place& place, Folder& folder, const Folder::Receiver& receive) const {

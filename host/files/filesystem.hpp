@@ -7,6 +7,7 @@
 #include "files/denials.hpp"
 #include "files/follow.hpp"
 #include "files/mount_parents.hpp"
+#include "files/remote/remotes.hpp"
 #include "settings.hpp"
 
 namespace kerf::host {
@@ -42,6 +43,7 @@ public:
     void require_writable(const Place& place, bool as_folder = false) const;
 
     const Roots& roots() const { return roots_; }
+    Remotes& remotes() { return remotes_; }
     Denials& denials() { return denials_; }
 
     /// The place of a folder's entry, without asking whether that is denied.
@@ -51,16 +53,18 @@ private:
     Root find_root(const std::string& option, std::string name, const std::string& folder, bool writable);
     Place find_first_workdir();
 
-    Location top_of(const PathText& path);
+    /// Where an absolute path or URL points, with its symlinks and ".." still in it.
+    Location locate(const PathText& path);
     Resolved find(const Place& workdir, const PathText& path, uint32_t flags);
     Resolved find_virtual(const std::string& full, bool keep_last);
     Resolved find_real(const Location& from, std::string_view path, bool keep_last);
-    Sight look_within_policy(const Location& location, bool folder_exists, bool is_last) const;
+    Sight look_within_policy(const Location& location, bool is_last, const See& see) const;
     [[noreturn]] void refuse_outside() const;
     [[noreturn]] void report_missing(const Place& workdir, const Place& missing) const;
 
     std::unique_ptr<Backend> local_;
     const Settings& settings_;
+    Remotes remotes_;
     Roots roots_;
     Denials denials_;
     MountParents mount_parents_{roots_};

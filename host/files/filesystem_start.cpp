@@ -35,13 +35,13 @@ auto for_option(const std::string& option, std::string_view value, Find find) {
 
 Root Filesystem::find_root(const std::string& option, std::string name, const std::string& folder, bool writable) {
     return for_option(option, folder, [&] {
-        const PathText path = folder_argument(folder);
-        const auto remember = [&](const Location& step, bool folder_exists, bool) {
-            return approaches_[step.real_name()] = look_at(step, folder_exists);
+        const Location given = locate(folder_argument(folder));
+        const auto remember = [&](const Location& step, bool, const See& see) {
+            return approaches_[step.real_name()] = see();
         };
-        const Location location = follow(top_of(path), path.path, false, remember).first;
+        const Location location = follow({given.backend, "/"}, given.path, false, remember).first;
         if (location.stat().kind != KERF_FOLDER) throw Error("it is not a folder");
-        return Root{name.empty() ? location.real_name() : name, location, writable && !settings_.read_only};
+        return Root{name.empty() ? location.full_name() : name, location, writable && !settings_.read_only};
     });
 }
 

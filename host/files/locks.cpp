@@ -59,7 +59,7 @@ FileLocks::FileLocks(std::span<const Claim> claims, const std::function<void()>&
     const bool whole_zones = claims.size() > max_separate_locks;
     std::map<uint64_t, uint64_t> ranges;
     for (const auto& [location, stat] : claims) {
-        const uint64_t zone = stable_hash(location->backend->origin(), zone_count_bits) << zone_bits;
+        const uint64_t zone = stable_hash(location->backend->identity(), zone_count_bits) << zone_bits;
         if (whole_zones) {
             ranges[zone] = uint64_t{1} << zone_bits;
             continue;

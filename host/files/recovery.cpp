@@ -9,13 +9,23 @@
 namespace kerf::host {
 namespace {
 
+thread_local bool recovering = false;
+
+bool belongs_to(std::string_view origin, const std::vector<std::string>& names) {
+    const auto is_there = [top = std::string(origin) + '/'](const std::string& name) { return name.starts_with(top); };
+    return origin.empty() ? std::all_of(names.begin(), names.end(), is_there)
+                          : std::any_of(names.begin(), names.end(), is_there);
+}
+
 class Recovery {
 public:
     Recovery(const kerf_history_service& history, uint64_t change)
         : history_(history), change_(change), journal_(&history, change) {}
 
-    void run(const WritableFinder& find_writable) {
-        for (const std::string& name : History(history_).files(change_)) {
+    void run(const WritableFinder& find_writable, std::string_view origin) {
+        const std::vector<std::string> names = History(history_).files(change_);
+        if (!belongs_to(origin, names)) return;
+        for (const std::string& name : names) {
             const auto file = find_writable(name);
             if (!file) return;
             files_.push_back(*file);
@@ -89,7 +99,7 @@ private:
 
 }  // namespace
 
-void recover(const kerf_history_service& history, const WritableFinder& find_writable) {
+void recover(const kerf_history_service& history, const WritableFinder& find_writable, std::string_view origin) {
     const auto logging_failure = [](const auto& work) {
         std::string message;
         const kerf_sink error = sink_into(message);
@@ -97,9 +107,13 @@ void recover(const kerf_history_service& history, const WritableFinder& find_wri
             log(KERF_LOG_WARN, "An unfinished change could not be rolled back: " + message);
     };
     const auto recover_one = [&](uint64_t change) {
-        logging_failure([&] { Recovery(history, change).run(find_writable); });
+        logging_failure([&] { Recovery(history, change).run(find_writable, origin); });
     };
+    recovering = true;
     logging_failure([&] { checked_each<uint64_t>(recover_one, history.unfinished, history.self); });
+    recovering = false;
 }
+
+bool is_recovering() { return recovering; }
 
 }  // namespace kerf::host

@@ -12,6 +12,10 @@ namespace kerf::host {
 using WritableFinder = std::function<std::optional<Location>(const std::string& real_name)>;
 
 /// Rolls back the changes that dead processes left unfinished. Failures are logged, and left for the next process.
-void recover(const kerf_history_service& history, const WritableFinder& find_writable);
+/// With an `origin` it takes those that have a file on that machine, and else those that have only local ones.
+void recover(const kerf_history_service& history, const WritableFinder& find_writable, std::string_view origin = "");
+
+/// Whether this thread is within recover(), which must not start again on the paths that it resolves.
+bool is_recovering();
 
 }  // namespace kerf::host

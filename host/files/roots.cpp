@@ -28,7 +28,7 @@ bool Roots::include(const Location& location) const {
 
 std::string Roots::name_of(const Location& location) const {
     const Root* root = are_mounts_ ? innermost(location) : nullptr;
-    if (root == nullptr) return location.real_name();
+    if (root == nullptr) return location.full_name();
     return kit::join_path(root->name, kit::path_below(root->location.path, location.path).value());
 }
 

@@ -1,6 +1,14 @@
 #include "mcp/workers.hpp"
 
+#include "kerf/cpp/boundary.hpp"
+#include "slow_work.hpp"
+
 namespace kerf::host {
+namespace {
+
+constexpr size_t max_threads = 1024;
+
+}  // namespace
 
 Workers::~Workers() {
     {
@@ -30,9 +38,20 @@ void Workers::serve() {
         std::function<void()> work = std::move(queue_.front());
         queue_.pop_front();
         lock.unlock();
+        // Work that waits for another machine gives up its place, so that it cannot hold up the rest.
+        bool stepped_aside = false;
+        on_slow_work = [&] {
+            const std::lock_guard relock(mutex_);
+            stepped_aside = limit_ < max_threads;
+            limit_ += stepped_aside ? 1 : 0;
+            if (!closing_ && queue_.size() > idle_ && threads_.size() < limit_)
+                guarded(nullptr, [&] { threads_.emplace_back(&Workers::serve, this); });
+        };
         work();
         work = nullptr;
+        on_slow_work = nullptr;
         lock.lock();
+        limit_ -= stepped_aside ? 1 : 0;
     }
 }
 

@@ -2,6 +2,7 @@
 #include <boost/json/parse.hpp>
 #include <cctype>
 
+#include "kerf/abi/backend.h"
 #include "log.hpp"
 #include "plugin/tables.hpp"
 #include "server.hpp"
@@ -57,7 +58,8 @@ kerf_status add_tool(const kerf_host* host, const kerf_tool* theirs, const kerf_
 
 kerf_status add_service(const kerf_host* host, kerf_str name, const void* table, const kerf_sink* error) {
     return registering(host, error, [&](Plugin& plugin) {
-        if (table == nullptr || service_for(plugin, view(name)) != nullptr) {
+        if (table == nullptr || service_for(plugin, view(name)) != nullptr ||
+            plugin.registry->service(view(name)) != nullptr) {
             throw Error(fmt::format("its service \"{}\" is null or repeats the name of another", printed(view(name))));
         }
         plugin.services.emplace(view(name), table);
@@ -86,7 +88,8 @@ const void* service_for(const Plugin& plugin, std::string_view name) {
     const bool writes = (can & KERF_CAN_WRITE) != 0 && !plugin.registry->server().settings().read_only;
     if (name == KERF_WRITE_SERVICE) return writes ? &write_table() : nullptr;
     if (name == KERF_TREE_SERVICE) return writes ? &tree_table() : nullptr;
-    return plugin.registry->service(name);
+    // A backend knows no policy, so it is the host's alone.
+    return name.starts_with(KERF_BACKEND_SERVICE("")) ? nullptr : plugin.registry->service(name);
 }
 
 kerf_host host_table() {

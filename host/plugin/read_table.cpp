@@ -28,7 +28,9 @@ Folder& folder_of(const kerf_path& path) {
 kerf_status resolve(kerf_call* call, kerf_str text, uint32_t flags, kerf_path** path, const kerf_sink* error) {
     return guarded(error, [&] {
         Request& request = Request::of(call);
-        auto resolved = request.server().files().resolve(request.session().workdir(), view(text), flags);
+        Filesystem& files = request.server().files();
+        files.remotes().outages().call_arrived(request.arrival());
+        auto resolved = files.resolve(request.session().workdir(), view(text), flags);
         *path = new kerf_path(request, std::move(resolved.place), resolved.stat);
     });
 }

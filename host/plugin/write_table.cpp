@@ -54,7 +54,9 @@ kerf_status move(kerf_call* call, const kerf_path* from, const kerf_path* to, ui
         Request& request = Request::of(call);
         Filesystem& files = files_to_change(request);
         // Two moves that each pass the check could together carry a file to a denied name.
-        static std::mutex one_at_a_time;
+        static std::mutex to_this_machine;
+        static std::mutex to_another;
+        std::mutex& one_at_a_time = to->place.location.is_slow() ? to_another : to_this_machine;
         const auto turn =
             files.denials().has_rules() ? std::unique_lock(one_at_a_time) : std::unique_lock<std::mutex>();
         check_tree(files, from->place, &to->place, true, cancellation_of(request));
