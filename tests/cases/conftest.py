@@ -1,4 +1,6 @@
-"""Each case gets a scratch folder to work in, a scratch home, and servers that end with it."""
+"""Each case gets a scratch folder to work in, a scratch home, and servers that end with it.
+
+With --remote, those servers reach the scratch folder over SSH."""
 import os
 import subprocess
 
@@ -6,6 +8,20 @@ import pytest
 
 from client import KERF, Client
 from http_client import HttpServer
+from sshd import Sshd
+
+
+def pytest_addoption(parser):
+    parser.addoption("--remote", action="store_true", help="give servers a remote working directory")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "local(reason): the case cannot hold over SFTP, so --remote leaves it out")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("remote"):
+        items[:] = [item for item in items if not item.get_closest_marker("local")]
 
 
 class Scratch:
@@ -18,6 +34,7 @@ class Scratch:
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "GIT_", "SSH_"))}
         self.environment = inherited | {"HOME": str(self.home), "GIT_CONFIG_NOSYSTEM": "1"}
         self.clients = []
+        self.remote_options = []
 
     def write(self, name, content):
         path = self.work / name
@@ -35,7 +52,7 @@ class Scratch:
 
     def serve(self, *options, env=None, **settings):
         settings = {"cwd": self.work, "env": self.environment | (env or {})} | settings
-        self.clients.append(Client([KERF, "mcp", *options], **settings))
+        self.clients.append(Client([KERF, "mcp", *self.remote_options, *options], **settings))
         return self.clients[-1]
 
     def serve_http(self, *options, env=None, **settings):
@@ -48,9 +65,17 @@ class Scratch:
         return subprocess.run(command, **usual | settings)
 
 
+@pytest.fixture(scope="session")
+def sshd(tmp_path_factory):
+    with Sshd(tmp_path_factory.mktemp("sshd").resolve()) as server:
+        yield server
+
+
 @pytest.fixture
-def scratch(tmp_path):
+def scratch(tmp_path, request):
     made = Scratch(tmp_path.resolve())
+    if request.config.getoption("remote"):
+        made.remote_options = [*request.getfixturevalue("sshd").configure(made.top), "--path", f"ssh://box{made.work}"]
     yield made
     # A sanitizer's finding shows as the exit status.
     statuses = [client.close() for client in made.clients if client.process.returncode is None]
