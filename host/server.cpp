@@ -29,7 +29,7 @@ void Server::protect_own_files() {
     protect("/proc/self");
     for (const std::string& path : FileLocks::possible_files()) protect(path);
     if (const std::string& state = settings_.options.at("state-dir"); state != "none") protect(state);
-    for (const std::string& file : {settings_.config_file}) {
+    for (const std::string& file : {settings_.config_file, settings_.token_file}) {
         if (!file.empty()) protect(absolute_local_path(file));
     }
     files_.denials().protect_plugins(bundled_plugin_folder());

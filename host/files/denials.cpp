@@ -92,6 +92,16 @@ Denials::InFolder Denials::in(const Location& folder) const {
     return judge;
 }
 
+bool Denials::InFolder::denies_way_to(std::string_view relative) const {
+    for (const std::string& way : ways_) {
+        const std::string path = kit::join_path(way, relative);
+        for (size_t end = path.size() - relative.size(); (end = path.find('/', end + 1)) != std::string::npos;) {
+            if (rules_->ignores(std::string_view(path).substr(0, end), true).value_or(false)) return true;
+        }
+    }
+    return false;
+}
+
 bool Denials::InFolder::denies(std::string_view name, bool is_folder) const {
     if (all_ || (libraries_ && name.ends_with(".so"))) return true;
     if (std::find(names_.begin(), names_.end(), name) != names_.end()) return true;

@@ -31,6 +31,8 @@ public:
     class InFolder {
     public:
         bool denies(std::string_view name, bool is_folder) const;
+        /// Whether the rules deny one of the folders that `relative` passes through.
+        bool denies_way_to(std::string_view relative) const;
         bool denies_nothing() const { return ways_.empty() && names_.empty() && !all_ && !libraries_; }
 
     private:

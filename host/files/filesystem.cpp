@@ -125,7 +125,8 @@ Place Filesystem::below(const Place& folder, std::string_view relative) {
         const bool as_folder = judge.denies(way, true);
         const bool differs =
             is_last && as_folder != judge.denies(way, false) && place.location.stat().kind != KERF_FOLDER;
-        if (as_folder != differs) trying_to("reach", place.shown, [] { throw denied_error(); });
+        if (as_folder != differs || judge.denies_way_to(way))
+            trying_to("reach", place.shown, [] { throw denied_error(); });
     };
 
     // Name by name while a mount, an anchor or a protected file may lie ahead.
@@ -147,12 +148,7 @@ Place Filesystem::below(const Place& folder, std::string_view relative) {
     // On this machine the kernel sees to it. Another one follows whatever it meets.
     if (settings_.is_restricted() && at.location.is_slow() && !rest.empty())
         trying_to("reach", place.shown, [&] { require_no_symlinks(at.location, {name, names.end()}); });
-    if (!denials_.has_rules()) return place;
-    const Denials::InFolder judge = denials_.in(at.location);
-    for (size_t end = 0; end < rest.size();) {
-        end = std::min(rest.find('/', end + 1), rest.size());
-        require_allowed(judge, std::string_view(rest).substr(0, end), place, end == rest.size());
-    }
+    if (denials_.has_rules() && !rest.empty()) require_allowed(denials_.in(at.location), rest, place, true);
     return place;
 }
 
