@@ -7,6 +7,7 @@
 #include <boost/json/serialize.hpp>
 #include <cstdio>
 
+#include "cli/check_plugin.hpp"
 #include "cli/options.hpp"
 #include "files/local/local_backend.hpp"
 #include "kerf/abi/session.h"
@@ -84,6 +85,16 @@ std::string describe(const Plugin& plugin) {
            row("capabilities", capabilities) + row("tools", tools) + row("services", services);
 }
 
+int check_plugin(const Invocation& invocation, const std::vector<std::string>& arguments, const ProcessIo& io) {
+    if (invocation.operands.size() != 1 || invocation.operands[0].empty()) throw Error("check-plugin takes one file.");
+    const std::string& file = invocation.operands[0];
+    const auto faults = faults_of_plugin(file, arguments);
+    std::string verdict = printed(file) + (faults.empty() ? " is fit.\n" : " is unfit:\n");
+    for (const std::string& fault : faults) verdict += "    " + fault + '\n';
+    write_all(io.output.get(), verdict);
+    return faults.empty() ? 0 : 1;
+}
+
 int run(Invocation invocation, const ProcessIo& io, const std::optional<std::string>& token) {
     const std::string command = invocation.command.empty() ? "mcp" : invocation.command;
     if (command != "mcp" && command != "call" && command != "plugins")
@@ -113,6 +124,8 @@ int run_command_line(const std::vector<std::string>& arguments) {
         const ProcessIo io;
         const auto token = http::take_token_from_environment();
         Invocation invocation = read_command_line(arguments);
+        if (!invocation.just_print && invocation.command == "check-plugin")
+            return check_plugin(invocation, arguments, io);
         if (!invocation.just_print) return run(std::move(invocation), io, token);
         write_all(io.output.get(), *invocation.just_print);
         return 0;

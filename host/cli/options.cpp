@@ -23,6 +23,7 @@ Commands:
   mcp                 Serve MCP. This is the default.
   call TOOL [JSON]    Make one call and print its reply. With - the JSON is read from stdin.
   plugins             List the plugins that were found.
+  check-plugin FILE   Try a plugin library in a child process, and say if it is unfit.
 )";
 
 std::string default_state_folder() {
@@ -194,7 +195,7 @@ private:
 
 }  // namespace
 
-Invocation read_command_line(const std::vector<std::string>& arguments) {
+Invocation read_command_line(const std::vector<std::string>& arguments, const std::string& candidate) {
     Invocation invocation;
     Settings& settings = invocation.settings;
     Parser(invocation).parse_early(arguments);
@@ -203,6 +204,12 @@ Invocation read_command_line(const std::vector<std::string>& arguments) {
     std::vector<std::string> folders = settings.plugin_folders;
     folders.insert(folders.begin(), bundled_plugin_folder());
     invocation.libraries = discover(folders, settings.disabled_plugins);
+
+    if (!candidate.empty()) {
+        Library opened = open_library(candidate);
+        std::erase_if(invocation.libraries, [&](const Library& library) { return library.name == opened.name; });
+        invocation.libraries.push_back(std::move(opened));
+    }
 
     invocation.command.clear();
     Parser parser(invocation);

@@ -19,6 +19,7 @@ struct Invocation {
 
 /// Reads the arguments and the config file, and opens the plugins, since they bring options of their own.
 /// Throws Error with one line that names a bad option.
-Invocation read_command_line(const std::vector<std::string>& arguments);
+/// `candidate` is a library to open last, in place of any other of its name.
+Invocation read_command_line(const std::vector<std::string>& arguments, const std::string& candidate = {});
 
 }  // namespace kerf::host

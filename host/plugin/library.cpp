@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <boost/dll/library_info.hpp>
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <boost/dll/shared_library.hpp>
 #include <filesystem>
@@ -57,6 +58,8 @@ Library open_library(const std::string& file) {
     });
     return library;
 }
+
+std::vector<std::string> exported_symbols(const std::string& file) { return boost::dll::library_info(file).symbols(); }
 
 std::vector<Library> discover(const std::vector<std::string>& folders, const std::vector<std::string>& disabled) {
     std::vector<Library> libraries;

@@ -23,6 +23,8 @@ std::string bundled_plugin_folder();
 /// Reads the descriptor, without starting the plugin.
 Library open_library(const std::string& file);
 
+std::vector<std::string> exported_symbols(const std::string& file);
+
 /// Every library in `folders`, in that order and then by name. A disabled one is not even opened.
 std::vector<Library> discover(const std::vector<std::string>& folders, const std::vector<std::string>& disabled);
 
