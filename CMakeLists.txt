@@ -3,6 +3,7 @@ project(kerf VERSION 0.1.0 LANGUAGES C CXX
     DESCRIPTION "File, search, edit and shell tools for coding agents, as an MCP server")
 
 option(KERF_TESTS "Build the tests" OFF)
+option(KERF_FUZZ "Build the fuzzers, with Clang" OFF)
 set(KERF_SANITIZE "" CACHE STRING "Sanitizers to build with, as -fsanitize takes them")
 
 set(CMAKE_CXX_STANDARD 20)
@@ -55,7 +56,11 @@ get_directory_property(plugin_targets DIRECTORY plugins BUILDSYSTEM_TARGETS)
 add_custom_target(product)
 add_dependencies(product kerf ${plugin_targets})
 
+include(packaging/install.cmake)
+
 if(KERF_TESTS)
     enable_testing()
     add_subdirectory(tests)
+elseif(KERF_FUZZ)
+    add_subdirectory(tests/fuzz)
 endif()

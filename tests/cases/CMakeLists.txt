@@ -14,3 +14,6 @@ foreach(file IN LISTS cases)
         kerf_case(unprivileged/${name} ${file} --as-nobody)
     endif()
 endforeach()
+
+add_subdirectory(sdk)
+add_subdirectory(packaging)

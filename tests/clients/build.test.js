@@ -16,7 +16,7 @@ test('a client builds kerf through shell, across the hand-off', async (context) 
   // Beside the release build and with its flags, so that ccache has most of the work done.
   const fresh = await mkdtemp(join(project, 'build/by-client-'));
   context.after(() => rm(fresh, {recursive: true}));
-  const strict = /WARNING_AS_ERROR:\w+=ON/.test(await readFile(join(build, 'CMakeCache.txt'), 'utf8'));
+  const strict = /WARNING_AS_ERROR:\w+=(.*)/.exec(await readFile(join(build, 'CMakeCache.txt'), 'utf8'))[1];
 
   const client = new Client({name: 'kerf-tests', version: '1'});
   context.after(() => client.close());
@@ -24,11 +24,10 @@ test('a client builds kerf through shell, across the hand-off', async (context) 
     command: kerf,
     args: ['mcp', '--shell-wait', '0.2', '--state-dir', 'none'],
     cwd: project,
-    env: {...process.env, FRESH: fresh},
+    env: {...process.env, FRESH: fresh, KERF_STRICT: process.env.KERF_STRICT ?? strict},
   }));
 
-  const command = `cmake --preset release -B "$FRESH" -DCMAKE_COMPILE_WARNING_AS_ERROR=${strict ? 'ON' : 'OFF'} &&
-                   cmake --build "$FRESH" --target kerf --parallel 2`;
+  const command = 'cmake --preset release -B "$FRESH" && cmake --build "$FRESH" --target kerf --parallel 2';
   const started = await client.callTool({name: 'shell', arguments: {command}});
   const id = started.content.find((block) => block.type === 'resource_link').uri;
   let status;

@@ -1,0 +1,58 @@
+/* Changing files: all of a change's files are written, or none. Needs KERF_CAN_WRITE. */
+#ifndef KERF_ABI_WRITE_H
+#define KERF_ABI_WRITE_H
+
+#include "kerf/abi/read.h"
+
+#define KERF_WRITE_SERVICE "write"
+
+/* Locked files and what is to become of them. For one thread at a time; end it before its call ends. */
+typedef struct kerf_change kerf_change;
+
+#define KERF_KEEP UINT32_MAX
+
+/* All that a change knows of a file. */
+typedef struct kerf_state {
+    uint32_t size;
+    uint32_t kind; /* KERF_ABSENT, KERF_FILE or KERF_SYMLINK */
+    /* For a file that does not exist yet; KERF_KEEP gives the usual ones. An existing file keeps its own. */
+    uint32_t mode;
+    uint32_t owner;
+    uint32_t group;
+    uint32_t folders; /* with KERF_ABSENT: how many of the folders above are absent too, as far as they are empty */
+    kerf_str bytes;   /* the content, or a symlink's target */
+} kerf_state;
+
+/* A kind that only the history has: the file is the one that `bytes` names, as KERF_NAME_REAL. A move is a change of
+ * two steps. The destination's has it as its state after, and then the source's as its state before. */
+enum { KERF_MOVED = 5 };
+
+enum {
+    KERF_DRY_RUN = 1, /* check everything, write nothing */
+    KERF_REPLACE = 2  /* a move may replace a file with a file, or an empty folder with a folder */
+};
+
+typedef struct kerf_write_service {
+    uint32_t size;
+    /* Waits for the locks of all `paths`, which are known by their index from here on. A call holds one change at a
+     * time. `reverts` is the change in the history that this one undoes, or 0. The caller owns `*change`. */
+    kerf_status (*begin)(kerf_call* call, const kerf_path* const* paths, uint32_t count, uint32_t flags,
+                         uint64_t reverts, kerf_change** change, const kerf_sink* error);
+    /* The lowest index that names the same file as `index`. Use only that one. */
+    uint32_t (*first_name)(kerf_change* change, uint32_t index);
+    /* The file as it is under the lock. The bytes live until that index is staged or the change ends. */
+    kerf_status (*read)(kerf_change* change, uint32_t index, kerf_state* state, const kerf_sink* error);
+    /* Says what the file is to become. Missing folders above it are made. */
+    kerf_status (*stage)(kerf_change* change, uint32_t index, const kerf_state* state, const kerf_sink* error);
+    /* On failure the message says whether any file stays changed. */
+    kerf_status (*commit)(kerf_change* change, const kerf_sink* error);
+    /* Drops whatever was not committed, and unlocks. */
+    void (*end)(kerf_change* change);
+
+    /* A whole change that moves a file, symlink or folder. To another file system a file is copied, synced and only
+     * then removed, and a folder fails with KERF_UNSUPPORTED. `left_behind`, unless null, is what `from` becomes. */
+    kerf_status (*move)(kerf_call* call, const kerf_path* from, const kerf_path* to, uint32_t flags, uint64_t reverts,
+                        const kerf_state* left_behind, const kerf_sink* error);
+} kerf_write_service;
+
+#endif
