@@ -221,7 +221,8 @@ bool Glob::run(std::string_view path) const {
     active[0] = 1;
     while (true) {
         // The only backward jump closes a loop, and is followed at once, so one pass reaches every state.
-        const char32_t unit = path.empty() ? 0 : take_unit(path, syntax_);
+        const bool at_end = path.empty();
+        const char32_t unit = at_end ? 0 : take_unit(path, syntax_);
         bool alive = false;
         for (size_t at = 0; at < program_.size(); ++at) {
             if (std::exchange(active[at], 0) == 0) continue;
@@ -230,7 +231,7 @@ bool Glob::run(std::string_view path) const {
                 active[at + 1] = active[instruction.first] = 1;
             } else if (instruction.kind == Instruction::jump) {
                 active[instruction.first] = 1;
-            } else if (unit == 0) {
+            } else if (at_end) {
                 if (instruction.kind == Instruction::accept) return true;
             } else if (consumes(instruction, unit)) {
                 const Instruction& after = program_[at + 1];
