@@ -7,7 +7,7 @@
 namespace kerf::host {
 namespace {
 
-constexpr std::string_view name = "session";
+constexpr std::string_view argument_name = "session";
 
 json::object& properties_of(json::value& schema) {
     json::value& properties = schema.as_object()["properties"];
@@ -20,21 +20,21 @@ SessionArgument::SessionArgument(const std::vector<const Tool*>& tools, SessionH
     if (handles == nullptr) return;
     for (const Tool* tool : tools) {
         json::value schema = json::parse(tool->input_schema);
-        if (!properties_of(schema).contains(name)) takers_.insert(tool->name);
+        if (!properties_of(schema).contains(argument_name)) takers_.insert(tool->name);
     }
 }
 
 json::array SessionArgument::added_to(json::array tools) const {
     for (json::value& tool : tools) {
         if (!takers_.contains(std::string_view(tool.at("name").get_string()))) continue;
-        properties_of(tool.get_object()["inputSchema"])[name] = {{"type", "string"},
-                                                                 {"description", "Your handle, if given one"}};
+        properties_of(tool.get_object()["inputSchema"])[argument_name] = {{"type", "string"},
+                                                                          {"description", "Your handle, if given one"}};
     }
     return tools;
 }
 
 std::shared_ptr<Session> SessionArgument::take(const Tool& tool, json::object& arguments) const {
-    const auto found = arguments.find(name);
+    const auto found = arguments.find(argument_name);
     if (found == arguments.end() || !takers_.contains(tool.name)) return nullptr;
     const json::value handle = std::move(found->value());
     arguments.erase(found);

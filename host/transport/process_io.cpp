@@ -12,7 +12,7 @@ ProcessIo::ProcessIo() {
     Fd null;
     do {
         null.release();
-        null = Fd(or_throw([] { return open("/dev/null", O_RDWR); }));
+        null = Fd(or_throw([] { return ::open("/dev/null", O_RDWR); }));
     } while (null.get() <= STDERR_FILENO);
 
     input = Fd(or_throw([] { return fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0); }));

@@ -39,7 +39,7 @@ public:
         message += '\n';
         const std::lock_guard lock(mutex_);
         for (std::string_view rest = message; !rest.empty() && !broken_;) {
-            const ssize_t written = write(output_.get(), rest.data(), rest.size());
+            const ssize_t written = ::write(output_.get(), rest.data(), rest.size());
             if (written >= 0) {
                 rest.remove_prefix(static_cast<size_t>(written));
             } else if (errno != EINTR) {
@@ -61,7 +61,7 @@ private:
 /// not keep the server from stopping.
 Fd without_blocking(const Fd& output) {
     if (fcntl(output.get(), F_GETPIPE_SZ) < 0) return Fd(fcntl(output.get(), F_DUPFD_CLOEXEC, 0));
-    Fd reopened(open(fmt::format("/proc/self/fd/{}", output.get()).c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
+    Fd reopened(::open(fmt::format("/proc/self/fd/{}", output.get()).c_str(), O_WRONLY | O_NONBLOCK | O_CLOEXEC));
     return reopened ? std::move(reopened) : Fd(fcntl(output.get(), F_DUPFD_CLOEXEC, 0));
 }
 
@@ -115,7 +115,7 @@ void serve_stdio(Server& server, const ProcessIo& io, const Fd& stop) {
     };
     std::vector<char> buffer(64 << 10);
     while (!outlet->broken() && await(io.input, POLLIN, stop)) {
-        const ssize_t count = read(io.input.get(), buffer.data(), buffer.size());
+        const ssize_t count = ::read(io.input.get(), buffer.data(), buffer.size());
         if (count < 0 && (errno == EINTR || errno == EAGAIN)) continue;
         // Messages that came together arrived together: none can depend on another's reply.
         const Origin origin{client, outlet, next_moment()};

@@ -10,7 +10,7 @@
 namespace kerf::kit {
 namespace {
 
-constexpr uint64_t context_lines = 2;
+constexpr uint64_t lines_around_fault = 2;
 constexpr size_t max_hints = 3;
 
 struct Printed {
@@ -23,8 +23,8 @@ Printed print_around(Page& page, const Lines& lines, std::vector<LineSpan> spans
     Printed printed;
     uint64_t previous = 0;
     for (const LineSpan& span : spans) {
-        const uint64_t first = std::max(previous + 1, span.first - std::min(span.first, context_lines));
-        const uint64_t last = std::min<uint64_t>(span.last + context_lines, lines.size());
+        const uint64_t first = std::max(previous + 1, span.first - std::min(span.first, lines_around_fault));
+        const uint64_t last = std::min<uint64_t>(span.last + lines_around_fault, lines.size());
         for (uint64_t number = first; number <= last; previous = number++) {
             const Row row = make_row(number, lines[number - 1]);
             if ((previous > 0 && number > previous + 1 && !page.add("...")) || !page.add(row)) {

@@ -8,13 +8,12 @@
 namespace kerf::kit {
 namespace {
 
-constexpr size_t npos = std::string_view::npos;
-
 /// memmem takes linear time whatever the text; string_view::find does not.
 size_t find_from(std::string_view text, std::string_view wanted, size_t from) {
     const void* found =
         from < text.size() ? memmem(text.data() + from, text.size() - from, wanted.data(), wanted.size()) : nullptr;
-    return found == nullptr ? npos : static_cast<size_t>(static_cast<const char*>(found) - text.data());
+    return found == nullptr ? std::string_view::npos
+                            : static_cast<size_t>(static_cast<const char*>(found) - text.data());
 }
 
 /// Turns rising offsets in a text without the CRs of its line ends into offsets in the text itself.
@@ -23,7 +22,8 @@ public:
     explicit OffsetRestorer(std::string_view text) : text_(text), next_(text.find("\r\n")) {}
 
     size_t operator()(size_t plain) {
-        for (; next_ != npos && next_ < plain + passed_; next_ = text_.find("\r\n", next_ + 2)) ++passed_;
+        for (; next_ != std::string_view::npos && next_ < plain + passed_; next_ = text_.find("\r\n", next_ + 2))
+            ++passed_;
         return plain + passed_;
     }
 
@@ -71,7 +71,7 @@ std::vector<size_t> counterparts(std::string_view removed, std::string_view adde
 std::string with_plain_line_ends(std::string_view text) {
     std::string plain;
     plain.reserve(text.size());
-    for (size_t at = text.find("\r\n"); at != npos; at = text.find("\r\n")) {
+    for (size_t at = text.find("\r\n"); at != std::string_view::npos; at = text.find("\r\n")) {
         plain.append(text.substr(0, at)).push_back('\n');
         text.remove_prefix(at + 2);
     }
@@ -80,18 +80,19 @@ std::string with_plain_line_ends(std::string_view text) {
 
 ExactMatches find_exact(std::string_view text, std::string_view wanted, size_t limit) {
     const std::string plain_wanted = with_plain_line_ends(wanted);
-    const bool has_crlf = text.find("\r\n") != npos;
+    const bool has_crlf = text.find("\r\n") != std::string_view::npos;
     const std::string storage = has_crlf ? with_plain_line_ends(text) : "";
     const std::string_view plain = has_crlf ? storage : text;
 
     ExactMatches matches;
     OffsetRestorer restore(has_crlf ? text : "");
     const size_t size = plain_wanted.size();
-    for (size_t at = find_from(plain, plain_wanted, 0); at != npos; at = find_from(plain, plain_wanted, at + size)) {
+    for (size_t at = find_from(plain, plain_wanted, 0); at != std::string_view::npos;
+         at = find_from(plain, plain_wanted, at + size)) {
         const size_t begin = restore(at);
         if (matches.spans.empty()) {
             const size_t inner = find_from(plain.substr(0, at + 2 * size - 1), plain_wanted, at + 1);
-            if (inner != npos) matches.overlapped = restore(inner);
+            if (inner != std::string_view::npos) matches.overlapped = restore(inner);
         }
         matches.spans.push_back({begin, restore(at + size)});
         if (matches.spans.size() == limit) break;
@@ -114,7 +115,7 @@ Splice splice_for(const Lines& lines, Span span, std::string_view replacement) {
 
     const auto begin = static_cast<size_t>(removed.data() - lines.text().data());
     Splice splice{begin, begin + removed.size(), ""};
-    if (added.find('\n') == npos) return splice.text = added, splice;
+    if (added.find('\n') == std::string_view::npos) return splice.text = added, splice;
 
     size_t place = lines.index_at(begin);
     const bool lands_between_lines =
