@@ -1,5 +1,7 @@
 #include "files/move.hpp"
 
+#include <strings.h>
+
 #include <array>
 
 #include "files/sync_list.hpp"
@@ -155,6 +157,11 @@ private:
                 from_.backend->remove(from_.path, false);
             } else {
                 to_.backend->rename(from_.path, to_.path, target_.kind != KERF_ABSENT);
+                // Without inodes, this is how that case shows.
+                const bool may_be_twins = target_.kind == KERF_FILE && target_.inode == 0 &&
+                                          strcasecmp(from_.path.c_str(), to_.path.c_str()) != 0;
+                if (may_be_twins && from_.stat().kind != KERF_ABSENT)
+                    throw Error("the two are hard links of one file, so removing the source is all that it takes");
             }
             return true;
         } catch (const Error& failure) {
@@ -168,6 +175,10 @@ private:
         const Location copy = temporary_of(journal_, to_, arrival_step);
         source_.kind == KERF_SYMLINK ? copy.backend->make_symlink(copy.path, from_.backend->read_link(from_.path))
                                      : copy_bytes(copy);
+        // Two machines can show one folder. Then removing the source would remove the copy.
+        if (kit::last_name(from_.path) == kit::last_name(to_.path) &&
+            temporary_of(journal_, from_, arrival_step).stat().kind != KERF_ABSENT)
+            throw Error("the destination is the same file");
         const kerf_stat now = from_.stat();
         if (now.inode != source_.inode || now.bytes != source_.bytes || now.modified != source_.modified)
             throw Error("another program changed it during the move; try again");

@@ -83,6 +83,25 @@ def test_a_tree_goes_there_and_back(scratch, serve, url):
     assert (scratch.work / "back/big").stat().st_mode & 0o777 == 0o640
 
 
+def test_a_file_is_not_moved_onto_itself(scratch, serve, url):
+    os.link(scratch.write("f", "a\n"), scratch.work / "twin")
+    kerf = serve()
+    assert "same file" in kerf.refused("move", src_path="f", dst_path=url + "/f")
+    assert "hard links" in kerf.refused("move", src_path=url + "/f", dst_path=url + "/twin")
+    assert scratch.files() == {"f": b"a\n", "twin": b"a\n"}
+
+
+def test_the_ignore_rules_are_those_of_the_remote_machine(scratch, serve, sshd, url):
+    (sshd.home / ".gitconfig").write_text("[core]\nexcludesFile = ~/rules\n")
+    (sshd.home / "rules").write_text("*.global\n")
+    files = {".git/info/exclude": "*.excluded", ".gitignore": "*.above", "sub/deep/.ignore": "*.own"}
+    for kind in "global", "excluded", "above", "own", "kept":
+        files["sub/deep/a." + kind] = ""
+    for name, content in files.items():
+        scratch.write(name, content)
+    assert serve("--path", url).ok("view", path="sub", max_depth=2).body == "sub/deep/a.kept\t0B\t~0t"
+
+
 def test_a_file_that_is_longer_than_its_size_says(serve):
     kerf = serve()
     assert kerf.ok("view", path="ssh://box/proc/version").text == kerf.ok("view", path="/proc/version").text
