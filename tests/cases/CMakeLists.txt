@@ -17,3 +17,11 @@ endforeach()
 
 add_subdirectory(sdk)
 add_subdirectory(packaging)
+
+# These run once more, with their working directory behind SFTP. Each case costs a login, so not all of them do.
+if(user_id EQUAL 0)
+    set(remote_user --as-nobody)
+endif()
+foreach(name IN ITEMS basic_tools changes fileops search text_editor undo view_files view_folders)
+    kerf_case(remote/${name} "test_${name}.py;--remote" ${remote_user})
+endforeach()

@@ -52,11 +52,21 @@ class Sshd:
         (folder / "sshd_config").write_text("\n".join(settings) + "\n")
         if os.geteuid() == 0:
             os.makedirs("/run/sshd", exist_ok=True)
+        else:
+            wrapper = [*wrapper, *self._own_account()]
         command = [*wrapper, "/usr/sbin/sshd", "-D", "-f", folder / "sshd_config", "-E", self.log]
         # Python ignores SIGXFSZ. Left so, a limit on the size of files acts as a full disk does.
         self.process = subprocess.Popen(command, restore_signals=False)
         wait_until(lambda: "listening" in self.log.read_text() or self.process.poll() is not None, "sshd listened")
         assert self.process.poll() is None, self.log.read_text()
+
+    def _own_account(self):
+        """Gives the server a user database of its own, since it turns away a system account such as nobody."""
+        tables = {"PASSWD": f"{USER}:x:{os.geteuid()}:{os.getegid()}::{self.home}:/bin/sh",
+                  "SHADOW": f"{USER}:*:::::::", "GROUP": f"{USER}:x:{os.getegid()}:"}
+        for name, row in tables.items():
+            (self.folder / name).write_text(row + "\n")
+        return ["env", "LD_PRELOAD=libnss_wrapper.so", *(f"NSS_WRAPPER_{name}={self.folder / name}" for name in tables)]
 
     def __enter__(self):
         return self

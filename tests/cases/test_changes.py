@@ -52,6 +52,7 @@ def test_a_read_only_file_stops_the_whole_change(scratch, kerf, three):
     assert scratch.files() == before
 
 
+@pytest.mark.local("the limit on kerf does not bind the server")
 def test_a_write_that_finds_no_room_leaves_all_old(scratch, three):
     def small_files_only():
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
@@ -71,7 +72,7 @@ def test_a_dry_run_writes_nothing_and_leaves_nothing_to_undo(scratch, kerf, thre
     assert "no change to undo" in refused_undo(kerf, "a")
 
 
-@pytest.mark.parametrize("link", [os.link, os.symlink])
+@pytest.mark.parametrize("link", [pytest.param(os.link, marks=pytest.mark.local("SFTP shows no inode")), os.symlink])
 def test_two_names_of_a_file_are_one_file(scratch, kerf, link):
     link(scratch.write("a", "one\ntwo\n"), scratch.work / "b")
     kerf.ok("batch_edit", operations=[replacing("a", 1, "one", "1"), replacing("b", 2, "two", "2")])

@@ -88,6 +88,7 @@ def test_refusals_change_nothing(scratch, kerf, tree, tool, source, target, caus
     assert described(scratch.work) == before
 
 
+@pytest.mark.local("the limit on kerf does not bind the server")
 def test_a_copy_that_fails_leaves_nothing(scratch, tree):
     before = described(scratch.work)
     kerf = scratch.serve(preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20)))
@@ -134,6 +135,7 @@ def test_a_rename_stores_no_bytes_and_undo_guards_the_old_name(scratch, kerf):
     assert not undo(kerf, "b", force=True).failed and scratch.files() == {"a": moved}
 
 
+@pytest.mark.local("SFTP shows no hard links")
 def test_moves_of_folders_symlinks_and_hard_links(scratch, kerf, tree):
     expected = described(tree)
     (scratch.work / "vacant").mkdir()
@@ -191,6 +193,7 @@ def test_a_file_too_big_to_undo_needs_recursive(scratch, kerf):
 
 
 @pytest.mark.parametrize("depth, missing", [(2000, None), (300, OPENAT2)], ids=["openat2", "stepwise"])
+@pytest.mark.local("its root is local, and SFTP takes no path this long")
 def test_a_very_deep_tree(scratch, depth, missing):
     deepest = "/".join(["deep"] * depth)
     kerf = scratch.serve("--root", ".", "--deny", "*.key", "--tools", "all", preexec_fn=missing and without(missing))

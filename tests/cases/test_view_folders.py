@@ -9,6 +9,7 @@ def listed(kerf, path=".", **arguments):
     return [row.split("\t")[0] for row in kerf.ok("view", path=path, **arguments).body.split("\n") if row[0] != "["]
 
 
+@pytest.mark.local("a remote listing has depth 1, and sizes for line counts")
 def test_rows(scratch, kerf):
     for name, content in {"src/a.c": "1\n2\n3", "src.c": "", "a.bin": "\0", "src/deep/b.c": "123\n"}.items():
         scratch.write(name, content)
@@ -21,6 +22,7 @@ def test_rows(scratch, kerf):
     assert listed(kerf, "src", max_depth=1) == ["src/a.c", "src/deep/"]
 
 
+@pytest.mark.local("a remote listing has depth 1, and sizes for line counts")
 def test_a_bare_listing_shows_the_deepest_level_that_fits(scratch):
     for n in range(200):
         scratch.write(f"top/d{n % 4}/file{n}", "")
@@ -31,6 +33,7 @@ def test_a_bare_listing_shows_the_deepest_level_that_fits(scratch):
 
 @pytest.mark.parametrize("folder, arguments", [
     ("d/", {"pattern": "f*"}), ("d/", {"offset": 0}), ("d/", {"limit": 70}), ("", {}), ("d/", {"path": "d"})])
+@pytest.mark.local("a remote listing has depth 1, and sizes for line counts")
 def test_pages_leave_nothing_out(scratch, folder, arguments):
     names = sorted(f"{folder}file{n}" for n in range(300))
     for name in names:
@@ -60,6 +63,7 @@ def test_pattern(scratch, kerf, path, pattern, expected):
     assert listed(kerf, path, pattern=pattern) == expected.split()
 
 
+@pytest.mark.local("a remote listing has depth 1")
 def test_hidden_and_ignored_paths(scratch, kerf):
     for name in (".hidden/a", "out/b", ".git/config", "c"):
         scratch.write(name, "")
@@ -73,6 +77,7 @@ def test_hidden_and_ignored_paths(scratch, kerf):
         assert re.search("include_hidden.*include_ignored", kerf.ok("view", path=".", **arguments).text)
 
 
+@pytest.mark.local("a remote listing has depth 1")
 def test_dot_ignore_outranks_gitignore_and_both_count_outside_a_repository(scratch, kerf):
     for name in ("sub/a", "sub/b", "sub/c"):
         scratch.write(name, "")
@@ -81,6 +86,7 @@ def test_dot_ignore_outranks_gitignore_and_both_count_outside_a_repository(scrat
     assert listed(kerf) == listed(kerf, "sub") == ["sub/a"]
 
 
+@pytest.mark.local("a remote listing has depth 1")
 def test_what_cannot_be_read_is_reported(scratch, kerf):
     scratch.write("open", "x\n")
     scratch.write("shut/a", "x\n").parent.chmod(0)
