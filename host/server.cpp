@@ -10,10 +10,8 @@
 namespace kerf::host {
 
 Server::Server(Settings settings, std::vector<Library> libraries, std::unique_ptr<Backend> local)
-    : settings_(std::move(settings)),
-      files_(std::move(local), settings_),
-      plugins_(std::move(libraries), *this),
-      first_workdir_(start_files()) {
+    : settings_(std::move(settings)), files_(std::move(local), settings_), plugins_(std::move(libraries), *this) {
+    first_workdir_ = start_files();
     if (settings_.is_restricted()) protect_own_files();
     announce_policy();
 }
@@ -57,7 +55,7 @@ Place Server::start_files() {
     files_.remotes().set_provider([this](std::string_view scheme) {
         return static_cast<const kerf_backend*>(plugins_.service(KERF_BACKEND_SERVICE("") + std::string(scheme)));
     });
-    Place workdir = files_.start();
+    Place workdir = start_files();
     files_.remotes().set_recovery([this](std::string_view origin) { recover_on(origin); });
     return workdir;
 }

@@ -27,6 +27,7 @@ public:
 
     /// See kerf_policy_service::protect.
     void protect(const std::string& path);
+    size_t policy_revision() { return files_.denials().revision(); }
 
     /// The first use rolls back what dead processes left unfinished.
     Filesystem& files();
@@ -43,9 +44,9 @@ private:
     Filesystem files_;
     Resources resources_;
     WaitingHints waiting_hints_;
-    Registry plugins_;  // after all that plugins use while they start and stop
     Place first_workdir_;
     std::once_flag recovered_;
+    Registry plugins_;  // after all that plugins use while they start and stop
 };
 
 }  // namespace kerf::host

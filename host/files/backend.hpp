@@ -11,6 +11,7 @@
 
 #include "kerf/abi/write.h"
 
+#include "kerf/cpp/boundary.hpp"
 #include "kerf/kit/names.hpp"
 
 namespace kerf::host {
@@ -21,6 +22,7 @@ public:
     virtual ~Reader() = default;
     /// 0 only at the end.
     virtual size_t read(char* buffer, size_t capacity) = 0;
+    virtual void seek(uint64_t /*offset*/) { throw Error("it can only be read in order", KERF_UNSUPPORTED); }
 };
 
 /// For one thread at a time.

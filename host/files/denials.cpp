@@ -56,6 +56,11 @@ void Denials::protect_plugins(const std::string& folder) {
     std::any_of(anchors_.begin(), anchors_.end(), is_within) ? void(library_folders_.insert(real)) : protect(folder);
 }
 
+size_t Denials::revision() const {
+    const std::lock_guard lock(mutex_);
+    return protected_.size();
+}
+
 bool Denials::protect_below(const Location& folder) const {
     const std::lock_guard lock(mutex_);
     const auto is_below = [&](const std::string& path) { return kit::path_below(folder.path, path).has_value(); };

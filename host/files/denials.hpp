@@ -22,6 +22,9 @@ public:
     /// The same, but of a folder that holds an anchor, only the libraries in it.
     void protect_plugins(const std::string& folder);
 
+    /// Rises when something more is protected.
+    size_t revision() const;
+
     /// Whether something protected lies inside, or is to.
     bool protect_below(const Location& folder) const;
     /// Whether rules would lose their anchor if this moved.

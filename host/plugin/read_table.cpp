@@ -125,11 +125,15 @@ kerf_status read(kerf_file* file, char* buffer, uint64_t capacity, uint64_t* cou
 
 void close(kerf_file* file) { delete file; }
 
+kerf_status seek(kerf_file* file, uint64_t offset, const kerf_sink* error) {
+    return guarded(error, [&] { trying_to("read", file->shown, [&] { file->reader->seek(offset); }); });
+}
+
 }  // namespace
 
 const kerf_read_service& read_table() {
-    static constexpr kerf_read_service table{sizeof table, resolve,   below, parent, release, name, traits,
-                                             stat,         read_link, list,  open,   read,    close};
+    static constexpr kerf_read_service table{sizeof table, resolve,   below, parent, release, name,  traits,
+                                             stat,         read_link, list,  open,   read,    close, seek};
     return table;
 }
 

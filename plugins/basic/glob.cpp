@@ -36,7 +36,7 @@ struct Glob {
     };
 
     void call(Call& call, const Args& args) const {
-        const kit::WalkOptions options{.filter = kit::PathFilter(args.pattern)};
+        const kit::WalkOptions options{.filter = kit::PathFilter(args.pattern), .use_index = true};
         const Path start = call.files().existing(args.path);
         if (start.kind() != KERF_FOLDER) throw Error(kit::quote_name(start.shown()) + " is not a folder.");
 

@@ -45,7 +45,7 @@ struct Grep {
 
     void call(Call& call, const Args& args) const {
         const kit::Pattern pattern(args.pattern, {.regex = true, .multiline = args.multiline});
-        kit::WalkOptions walk;
+        kit::WalkOptions walk{.use_index = true};
         if (!args.glob.empty()) walk.filter.emplace(args.glob);
         const kit::Query query{pattern, walk, args.encoding};
         const std::vector starts{call.files().existing(args.path)};

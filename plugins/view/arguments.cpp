@@ -53,7 +53,8 @@ kit::WalkOptions Arguments::walk_options() const {
     if (limit == 0U) throw Error("`limit` must be 1 or more.");
     kit::WalkOptions options{.include_hidden = include_hidden,
                              .include_ignored = include_ignored,
-                             .max_depth = max_depth.value_or(SIZE_MAX)};
+                             .max_depth = max_depth.value_or(SIZE_MAX),
+                             .use_index = content || pattern};
     if (pattern) options.filter.emplace(*pattern);
     return options;
 }

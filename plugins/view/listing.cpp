@@ -41,8 +41,6 @@ public:
                                      entry.bytes, entry.empty, depth});
         });
         for (auto& some : found) std::move(some.begin(), some.end(), std::back_inserter(entries_));
-        std::sort(entries_.begin(), entries_.end(),
-                  [](const Entry& left, const Entry& right) { return left.relative < right.relative; });
     }
 
     std::string show() {
@@ -59,7 +57,7 @@ public:
     }
 
 private:
-    /// The rows of a listing that enters no folder at `depth`.
+    /// The rows of a listing that enters no folder at `depth`, in no order.
     std::vector<Entry*> rows_to(size_t depth) {
         std::vector<Entry*> rows;
         for (Entry& entry : entries_) {
@@ -115,13 +113,29 @@ private:
         return fmt::format("\t{}L\t~{}t", lines, tokens(reader.stat().bytes));
     }
 
-    void show_page(const std::vector<Entry*>& rows, size_t depth) {
-        constexpr size_t batch = 128;
+    /// Puts in order and describes the rows from `first` on that are likely to fit. Returns where they end.
+    size_t prepare(std::vector<Entry*>& rows, size_t first, size_t end) {
+        constexpr size_t most_rows = 2048;
+        constexpr size_t usual_counts = 11;  // a little under the bytes that a file's row adds to its name
+        const auto by_path = [](const Entry* left, const Entry* right) { return left->relative < right->relative; };
+        const auto at = [&](size_t index) { return rows.begin() + static_cast<ptrdiff_t>(index); };
+        end = std::min(end, first + most_rows);
+        if (first > 0) std::nth_element(rows.begin(), at(first), rows.end(), by_path);
+        std::partial_sort(at(first), at(end), rows.end(), by_path);
+        size_t last = first;
+        for (size_t bytes = 0; last < end && (last == first || bytes <= page_.room()); ++last)
+            bytes += kit::join_path(folder_.shown(), rows[last]->relative).size() +
+                     (rows[last]->kind == KERF_FILE ? usual_counts : 1);
+        describe(std::span(rows).subspan(first, last - first));
+        return last;
+    }
+
+    void show_page(std::vector<Entry*> rows, size_t depth) {
         const size_t first = std::min<uint64_t>(args_.offset.value_or(0), rows.size());
         const size_t end = first + std::min<uint64_t>(args_.limit.value_or(SIZE_MAX), rows.size() - first);
         size_t next = first;
-        for (; next < end; ++next) {
-            if (rows[next]->row.empty()) describe(std::span(rows).subspan(next, std::min(batch, end - next)));
+        for (size_t prepared = first; next < end; ++next) {
+            if (next == prepared) prepared = prepare(rows, next, end);
             if (!page_.add(rows[next]->row) &&
                 (next > first || !page_.add(rows[next]->row.substr(0, page_.room() / 2) + "…")))
                 break;

@@ -1,5 +1,6 @@
 """What the benchmarks need, set up on first use and kept in the user's cache folder."""
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -36,3 +37,11 @@ def linux_tree():
         rules.write_text(rules.read_text().split("#\n# Debian packaging")[0])
         set_up("git", "init", "-q", tree)
     return tree
+
+
+def ripgrep():
+    """Version 15 from conda-forge where micromamba can fetch it, else the system's."""
+    program = CACHE / "ripgrep/bin/rg"
+    if not program.exists() and shutil.which("micromamba"):
+        set_up("micromamba", "create", "-q", "-y", "-p", CACHE / "ripgrep", "-c", "conda-forge", "ripgrep=15")
+    return program if program.exists() else "rg"

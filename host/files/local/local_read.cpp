@@ -63,6 +63,12 @@ public:
         return count;
     }
 
+    void seek(uint64_t offset) override {
+        if (offset != position_) or_throw([&] { return lseek(file_.get(), static_cast<off_t>(offset), SEEK_SET); });
+        position_ = offset;
+        at_end_ = false;
+    }
+
 private:
     Fd file_;
     uint64_t size_ = 0;

@@ -6,6 +6,7 @@
 #include "kerf/abi/call.h"
 #include "kerf/abi/history.h"
 #include "kerf/abi/host.h"
+#include "kerf/abi/index.h"
 #include "kerf/abi/lines.h"
 #include "kerf/abi/policy.h"
 #include "kerf/abi/read.h"

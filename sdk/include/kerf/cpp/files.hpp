@@ -30,6 +30,8 @@ public:
         return filled;
     }
 
+    void seek(uint64_t offset) { checked(service_->seek, handle_.get(), offset); }
+
     /// The rest of the file, or its next `limit` bytes.
     std::string read_up_to(size_t limit) {
         std::string bytes;

@@ -4,14 +4,14 @@
 #include <bit>
 #include <cstdint>
 
+#include "kerf/kit/pattern.hpp"
+
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
 namespace kerf::kit {
 namespace {
-
-constexpr size_t longest_needle = 64;  // bounds the work at each place
 
 // Roughly how often bytes occur in source code, commonest first. Those not listed are rare.
 constexpr std::string_view by_frequency =
@@ -24,10 +24,21 @@ size_t commonness(char byte) {
 
 char lowered(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte; }
 
+std::vector<std::string> with_other_cases(std::vector<std::string> literals) {
+    const auto have = [&](std::string_view letters) {
+        return std::any_of(literals.begin(), literals.end(), [&](const std::string& literal) {
+            return literal.find_first_of(letters) != std::string::npos;
+        });
+    };
+    if (have("kK")) literals.emplace_back(kelvin_sign);
+    if (have("sS")) literals.emplace_back(long_s);
+    return literals;
+}
+
 }  // namespace
 
 LiteralFinder::LiteralFinder(const std::vector<std::string>& literals, bool caseless) : caseless_(caseless) {
-    for (const std::string& literal : literals) {
+    for (const std::string& literal : caseless ? with_other_cases(literals) : literals) {
         std::string text = literal.substr(0, longest_needle);
         if (caseless) std::transform(text.begin(), text.end(), text.begin(), lowered);
         const auto rarest = [&](const auto& penalty) {

@@ -10,10 +10,13 @@ namespace kerf::kit {
 /// can, and the rest only where both are right.
 class LiteralFinder {
 public:
-    /// No literal may be empty. Only the start of a long one is looked for. `caseless` is for ASCII letters.
+    static constexpr size_t longest_needle = 64;  // bounds the work at each place
+
+    /// No literal may be empty. Only the start of a long one is looked for. `caseless` is as in Needs.
     LiteralFinder(const std::vector<std::string>& literals, bool caseless);
 
-    /// The offset of the first one at or after `from`, or npos.
+    /// The offset of the first one at or after `from`, or npos. If caseless, it may also be that of a long s or a
+    /// Kelvin sign, which stands for the literals that could have it.
     size_t find(std::string_view text, size_t from) const;
 
 private:

@@ -7,6 +7,10 @@
 namespace kerf::kit {
 namespace {
 
+constexpr size_t batch_files = 64;
+constexpr size_t batch_bytes = 2 << 20;
+constexpr size_t batch_lines = 200;
+
 /// A file of the page, read and searched ahead of its turn.
 struct Fetch {
     const MatchingFile* file;
@@ -38,15 +42,25 @@ void each_file_of_page(const Call& call, std::span<const MatchingFile> files, co
     limit = std::min<uint64_t>(limit, call.budget() / 2);
     while (!files.empty() && limit > 0) {
         const kerf_traits traits = files.front().start->traits();
-        const size_t width = traits.slow != 0 ? traits.concurrency : 1;
         std::vector<Fetch> batch;
-        for (; !files.empty() && limit > 0 && batch.size() < width; files = files.subspan(1)) {
+        uint64_t bytes = 0, lines = 0;
+        // What is read past the end of the page is wasted.
+        const auto has_room = [&] {
+            if (traits.slow != 0) return batch.size() < traits.concurrency;
+            return batch.size() < batch_files && bytes < batch_bytes && lines < batch_lines;
+        };
+        for (; !files.empty() && limit > 0 && has_room(); files = files.subspan(1)) {
             const uint64_t skip = std::min(offset, files.front().lines);
             const uint64_t take = std::min(limit, files.front().lines - skip);
             offset -= skip;
             limit -= take;
-            if (take > 0) batch.push_back({&files.front(), skip, take});
+            if (take == 0) continue;
+            batch.push_back({&files.front(), skip, take});
+            bytes += files.front().bytes;
+            lines += take;
         }
+        const size_t width =
+            traits.slow != 0 ? traits.concurrency : std::min<size_t>(traits.concurrency, 1 + batch.size() / 8);
         for_each_in_parallel(batch.size(), width,
                              [&](size_t, size_t index) { perform(batch[index], call, query, deadline); });
         for (Fetch& fetch : batch) {

@@ -4,14 +4,16 @@
 #include <fmt/core.h>
 #include <pcre2.h>
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
 #include "kerf/cpp/boundary.hpp"
 #include "kerf/kit/lines.hpp"
 #include "kerf/kit/utf8.hpp"
+#include "line_sieve.hpp"
 #include "literal_finder.hpp"
-#include "regex_facts.hpp"
+#include "regex_needs.hpp"
 
 namespace kerf::kit {
 namespace {
@@ -20,6 +22,7 @@ constexpr size_t npos = std::string_view::npos;
 constexpr size_t jit_stack_bytes = 16 << 20;
 // PCRE2's limits hold for each starting place, so a long line could still take hours. It is tried in stretches.
 constexpr size_t stretch_bytes = 16 << 10;
+constexpr size_t telling_literal = 4;  // a shorter one leaves many lines for the regex
 
 template <class Handle>
 using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
@@ -46,8 +49,19 @@ Owned<pcre2_code> compile(std::string_view regex, bool multiline) {
             "Bad regex \"{}\": {} at offset {}. Put a backslash before a character that is meant literally.",
             abridged(regex), describe(fault), offset));
     }
-    pcre2_jit_compile(code.get(), PCRE2_JIT_COMPLETE);  // where it cannot, pcre2_match interprets
     return code;
+}
+
+/// Asks PCRE2 itself, so that the two cannot disagree.
+LineSieve::Ascii members_of(std::string_view set, bool maybe_caseless) {
+    const auto code = compile(maybe_caseless ? fmt::format("{0}|(?i){0}", set) : std::string(set), false);
+    const Owned<pcre2_match_data> data(pcre2_match_data_create(1, nullptr), pcre2_match_data_free);
+    LineSieve::Ascii members;
+    for (size_t byte = 0; byte < members.size(); ++byte) {
+        const auto subject = static_cast<PCRE2_UCHAR>(byte);
+        members[byte] = pcre2_match(code.get(), &subject, 1, 0, 0, data.get(), nullptr) != PCRE2_ERROR_NOMATCH;
+    }
+    return members;
 }
 
 size_t line_start(std::string_view text, size_t from, size_t inside) {
@@ -58,10 +72,34 @@ size_t line_start(std::string_view text, size_t from, size_t inside) {
 }  // namespace
 
 struct Pattern::Compiled {
+    void study(std::string_view text) {
+        const auto tree = parse_regex(text);
+        if (!tree) return;
+        needs = needs_of(*tree);
+        const AnyOf* best = most_selective(needs.all_of);
+        if (!multiline && (best == nullptr || shortest_of(*best) < telling_literal))
+            sieve = LineSieve::build(*tree, [&](std::string_view set) { return members_of(set, tree->caseless); });
+    }
+
+    /// Somewhere in the first line at or after `from` that may match, by the fastest means that cannot miss one.
+    size_t next_candidate(std::string_view text, size_t from) const {
+        if (finder) return finder->find(text, from);
+        return sieve ? sieve->find(text, from) : from;
+    }
+
+    /// A line that lacks any need is never tried. So an index that leaves it out cannot hide a PCRE2 limit.
+    bool is_worth_trying(std::string_view line) const {
+        if (finder && sieve && sieve->find(line, 0) == npos) return false;
+        return std::all_of(other_finders.begin(), other_finders.end(),
+                           [&](const LiteralFinder& other) { return other.find(line, 0) != npos; });
+    }
+
     std::string literal;
     Owned<pcre2_code> regex{nullptr, pcre2_code_free};
-    RegexFacts facts;
-    std::optional<LiteralFinder> finder;
+    Needs needs;
+    std::optional<LiteralFinder> finder;  // of the most selective need
+    std::vector<LiteralFinder> other_finders;
+    std::optional<LineSieve> sieve;
     bool multiline = false;
 };
 
@@ -70,17 +108,23 @@ Pattern::Pattern(std::string_view text, PatternOptions options) : compiled_(std:
     compiled_->multiline = options.multiline;
     if (options.regex) {
         compiled_->regex = compile(text, options.multiline);
-        compiled_->facts = study_regex(text);
+        pcre2_jit_compile(compiled_->regex.get(), PCRE2_JIT_COMPLETE);  // where it cannot, pcre2_match interprets
+        compiled_->study(text);
     } else {
         compiled_->literal = text;
-        compiled_->facts.needs.all_of = {{compiled_->literal}};
+        compiled_->needs.all_of = {{compiled_->literal}};
     }
-    if (const AnyOf* best = most_selective(needs().all_of)) compiled_->finder.emplace(*best, needs().caseless);
+    const AnyOf* best = most_selective(needs().all_of);
+    for (const AnyOf& need : needs().all_of) {
+        LiteralFinder finder(need, needs().caseless);
+        &need == best ? void(compiled_->finder = std::move(finder))
+                      : compiled_->other_finders.push_back(std::move(finder));
+    }
 }
 
 Pattern::~Pattern() = default;
 
-const Needs& Pattern::needs() const { return compiled_->facts.needs; }
+const Needs& Pattern::needs() const { return compiled_->needs; }
 bool Pattern::multiline() const { return compiled_->multiline; }
 
 size_t Pattern::group_count() const {
@@ -166,18 +210,11 @@ std::optional<Span> Matcher::find(std::string_view subject, size_t from, bool ha
 void Matcher::each_line(std::string_view text, const std::function<void(std::string_view, size_t)>& found) {
     const Pattern::Compiled& pattern = state_->pattern;
     for (size_t at = 0; at < text.size();) {
-        // Skip to a line that may match, by the fastest means that cannot miss one.
-        size_t candidate = at;
-        if (pattern.finder) {
-            candidate = pattern.finder->find(text, at);
-        } else if (pattern.facts.stays_in_line) {
-            const auto match = find(text, at);
-            candidate = match ? std::min(match->begin, text.size() - 1) : npos;
-        }
+        const size_t candidate = pattern.next_candidate(text, at);
         if (candidate == npos) return;
         std::string_view rest = text.substr(line_start(text, at, candidate));
         const std::string_view line = take_line(rest);
-        if (const auto match = find(line, 0)) found(line, match->begin);
+        if (const auto match = pattern.is_worth_trying(line) ? find(line, 0) : std::nullopt) found(line, match->begin);
         at = text.size() - rest.size();
     }
 }

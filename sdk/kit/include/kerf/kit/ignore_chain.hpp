@@ -10,6 +10,9 @@ namespace kerf::kit {
 
 /// Which of the entries that bear on ignoring a folder has. Taken from its listing, so that no open() is wasted.
 struct RuleFiles {
+    /// For a folder whose listing is not at hand.
+    static RuleFiles in(const Path& folder);
+
     bool git = false;
     bool gitignore = false;
     bool ignore = false;
@@ -35,6 +38,9 @@ public:
     IgnoreChain entering(const Files& files, const Path& folder, std::string_view relative, RuleFiles present) const;
 
     bool ignores(std::string_view relative, bool is_folder) const;
+
+    /// The same for two chains with the same rules from the same folders, wherever their walks started. 0 for no rules.
+    uint64_t digest() const;
 
 private:
     struct Layer;

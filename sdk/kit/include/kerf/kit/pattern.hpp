@@ -10,12 +10,16 @@
 
 namespace kerf::kit {
 
+// The cases of k and s outside ASCII. No other ASCII letter has one.
+constexpr std::string_view kelvin_sign = "\u212A";
+constexpr std::string_view long_s = "\u017F";
+
 using AnyOf = std::vector<std::string>;
 
 /// Literals that every match holds: one of each AnyOf.
 struct Needs {
     std::vector<AnyOf> all_of = {};
-    bool caseless = false;  // for ASCII letters
+    bool caseless = false;  // an ASCII letter stands for all its cases
 };
 
 struct PatternOptions {

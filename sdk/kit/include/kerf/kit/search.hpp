@@ -26,6 +26,7 @@ struct MatchingFile {
     std::string relative;
     std::string shown;
     uint64_t lines;
+    uint64_t bytes;
     int64_t modified;
 };
 

@@ -38,6 +38,7 @@ public:
 
     bool is_binary() const { return encoding_.is_binary({buffer_.data(), filled_}); }
     const kerf_stat& stat() const { return stat_; }
+    const Encoding& encoding() const { return encoding_; }
     bool met_bad_bytes() const { return decoder_ && decoder_->met_bad_bytes(); }
 
     /// All of the text, if the first read took it in.

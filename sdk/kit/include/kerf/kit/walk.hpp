@@ -8,6 +8,7 @@
 
 #include "kerf/cpp/call.hpp"
 #include "kerf/kit/path_filter.hpp"
+#include "kerf/kit/pattern.hpp"
 
 namespace kerf::kit {
 
@@ -36,6 +37,20 @@ struct WalkOptions {
     bool include_hidden = false;
     bool include_ignored = false;
     size_t max_depth = SIZE_MAX;
+    bool use_index = false;  // if it is there
+    /// Set by a search, which wants only text files that have a line with all of this. Other entries may be left out.
+    const Needs* needs = nullptr;
+};
+
+/// Where the matching lines of a file are, if it has not changed. See kerf_index_entry.
+struct Parts {
+    bool hold_for(const kerf_stat& stat) const {
+        return !ranges.empty() && stat.bytes == bytes && stat.changed == changed;
+    }
+
+    std::vector<kerf_index_range> ranges = {};
+    uint64_t bytes = 0;
+    int64_t changed = 0;
 };
 
 struct WalkEntry {
@@ -45,6 +60,7 @@ struct WalkEntry {
     uint32_t kind;
     int64_t bytes;       // -1 if unknown
     bool empty = false;  // a folder that was entered and has no entries at all
+    const Parts* parts = nullptr;
 };
 
 /// What a walk left out.

@@ -1,0 +1,151 @@
+"""The index spares a search its reads, and never changes a reply."""
+import mmap
+import os
+import random
+import signal
+from pathlib import Path
+
+import pytest
+
+from client import KERF
+from indexing import Twins, plant
+from processes import soon
+
+FEW, ALL = 100, 560
+
+
+@pytest.fixture
+def planted(scratch):
+    plant(scratch, random.Random(1))
+
+
+@pytest.fixture
+def twins(scratch, planted):
+    return Twins(scratch).warm_up()
+
+
+def watches(client):
+    return sum(file.read_text().count("inotify wd:") for file in Path(f"/proc/{client.process.pid}/fdinfo").iterdir())
+
+
+def test_searches_read_few_files_but_replace_reads_all(twins):
+    assert twins.reads_for(content="never_written") < FEW
+    assert twins.reads_for(content="(?i)NEVER_written|nor_this_one", regex=True, path="d0") < FEW / 4
+    assert twins.reads_for("grep", pattern="never_written") < FEW
+    assert twins.reads_for("replace", old_text="never_written", new_text="x", dry_run=True) > ALL
+
+
+def test_changed_files_are_signed_again(scratch, twins):
+    for file in list(scratch.work.glob("d*/e*/*.[ch]")):
+        file.write_text("new text\n")
+    assert len(twins.holders("new text", pattern="d7/**")) == 70
+    soon(lambda: twins.reads_for(content="never_written") < FEW)
+
+
+def test_a_write_that_keeps_size_and_time(scratch, twins):
+    file = scratch.work / "d0/large.c"
+    before = file.stat()
+    with open(file, "r+b", buffering=0) as still_open:
+        still_open.seek(50_000)
+        still_open.write(b"unheard_of")
+        os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+        assert twins.holders("unheard_of") == ["d0/large.c"]
+
+
+def test_a_write_through_a_mapping_shows_once_the_file_is_closed(scratch, twins):
+    with open(scratch.work / "d0/large.c", "r+b") as file, mmap.mmap(file.fileno(), 0) as mapping:
+        mapping[:10] = b"unheard_of"
+    assert twins.holders("unheard_of") == ["d0/large.c"]
+
+
+def test_hard_links(scratch, planted):
+    os.link(scratch.work / "d0/large.c", scratch.top / "outside")
+    os.link(scratch.work / "d4/.gitignore", scratch.top / "rules")
+    twins = Twins(scratch).warm_up()
+    os.link(scratch.work / "d0/long.c", scratch.work / "d7/second.c")
+    for name in "../outside", "d7/second.c":
+        scratch.write(name, "unheard_of\n")
+    assert twins.holders("unheard_of") == ["d0/large.c", "d0/long.c", "d7/second.c"]
+    scratch.write("../rules", "")
+    assert "d4/build/f.c" in twins.holders("alpha id77")
+
+
+@pytest.mark.parametrize("rules", [".gitignore", ".ignore", "../.gitignore", "../home/.config/git/ignore",
+                                   "d1/.git/info/exclude"])
+def test_rules_count_at_once(scratch, planted, rules):
+    scratch.write(rules, "latin.txt\n")
+    twins = Twins(scratch).warm_up()
+    for text, seen in ("", True), ("*.txt\n", False), ("/latin.txt\n", None):
+        scratch.write(rules, text)
+        assert seen in (None, "d1/latin.txt" in twins.holders("id77"))
+        twins.holders("id77", path="d1")
+
+
+def test_more_events_than_the_queue_holds(scratch, twins):
+    twins.indexed.process.send_signal(signal.SIGSTOP)
+    try:
+        # The same event twice in a row counts once.
+        for number in range(int(Path("/proc/sys/fs/inotify/max_queued_events").read_text()) + 1):
+            os.utime(scratch.work / "d0" / ("large.c", "long.c")[number % 2])
+        scratch.write("d7/e1/f7.h", "unheard_of\n")
+    finally:
+        twins.indexed.process.send_signal(signal.SIGCONT)
+    assert twins.holders("unheard_of") == ["d7/e1/f7.h"]
+    soon(lambda: twins.reads_for(content="never_written") < FEW)
+
+
+def test_the_tree_is_replaced_from_above(scratch):
+    plant(scratch, random.Random(1), "outer/top")
+    twins = Twins(scratch).warm_up("outer/top")
+    (scratch.work / "outer").rename(scratch.work / "old")
+    scratch.write("outer/top/d0/large.c", "alpha id77\n")
+    assert twins.holders("alpha id77", path="outer/top") == ["outer/top/d0/large.c"]
+
+
+def test_what_becomes_unreadable_is_reported(scratch, twins):
+    for name, mode in ("d0/long.c", 0), ("d7/e1", 0), ("d6", 0o444):
+        (scratch.work / name).chmod(mode)
+        assert ("lower bounds" in twins.agree(content="unheard_of")) == (os.geteuid() != 0)
+        twins.agree(pattern="e1|f1*")
+        (scratch.work / name).chmod(0o755)
+
+
+def test_past_its_memory_the_rest_is_scanned(scratch, planted):
+    dice = random.Random(2)
+    for number in range(200):
+        scratch.write(f"noise/{number}", dice.randbytes(7000).hex() + f"\nmark{number}.\n")
+    twins = Twins(scratch, indexed_only=["--index-memory", "2"]).warm_up()
+    assert int(twins.log.read_text().split("all trees take ")[1].split()[0]) in range(1024, 2048)
+    for number in range(0, 200, 9):
+        assert twins.holders(f"mark{number}.") == [f"noise/{number}"]
+
+
+def test_what_is_never_indexed(scratch, planted):
+    for path, options, home in ((".", [], scratch.work), (".", [], scratch.work / "d0"), ("d0", [], scratch.home),
+                                (".", ["--index-memory", "0"], scratch.home)):
+        kerf = scratch.serve(*options, env={"HOME": str(home)})
+        kerf.ok("view", path=path, content="id77")
+        assert "anon_inode:inotify" not in map(os.readlink, Path(f"/proc/{kerf.process.pid}/fd").iterdir())
+
+
+def test_a_wider_tree_takes_over(scratch):
+    plant(scratch, random.Random(1), "inner")
+    twins = Twins(scratch).warm_up("inner")
+    before = watches(twins.indexed)
+    twins.warm_up()
+    assert watches(twins.indexed) == before + 1
+
+
+def test_a_bad_memory_option_ends_the_server(scratch):
+    result = scratch.run(KERF, "mcp", "--index-memory", "lots", input="")
+    assert result.returncode != 0 and "--index-memory" in result.stderr
+
+
+def test_concurrent_searches_and_writes(scratch, planted):
+    twins = Twins(scratch)
+    for number in range(40):
+        scratch.write(f"d{number % 8}/new{number % 5}/f{number}", "unheard_of\n")
+        calls = [twins.indexed.start("view", content="unheard_of", output="count") for _ in range(3)]
+        scratch.write(".gitignore", f"nothing{number}\n")
+        for call in calls:
+            assert f"[{number + 1} matching lines" in twins.indexed.finish(call).text
