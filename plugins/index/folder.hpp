@@ -29,9 +29,11 @@ struct SignedFile {
     Entry* entry = nullptr;  // null until all of the file is signed
     std::vector<Block> blocks;
     bool verbatim = false;  // the blocks are the file's own bytes, with no BOM before them and no decoding
+    bool spoiled = false;   // by an event that came before it was complete
     uint64_t bytes = 0;
     uint64_t inode = 0;
     int64_t changed = 0;
+    std::unique_ptr<Watcher::Watch> watch;  // while there are any to spare
     Allowance::Lease memory;
 };
 

@@ -129,15 +129,17 @@ void Keeper::tend(Round& round, size_t worker, const std::string& relative) {
 
 void Keeper::sign(Tools& tools, const Path& folder, const std::string& relative, const Chore& chore) {
     call_.stop_if_cancelled();
-    std::unique_lock lock(tree_.mutex, std::defer_lock);
+    std::unique_lock lock(tree_.mutex);
     auto file = std::make_unique<SignedFile>(tree_.signatures());  // after the lock, so that it is destroyed under it
+    file->watch = tree_.watcher().watch(kit::join_path(folder.real(), chore.name), *file);
+    lock.unlock();
     bool complete = false;
     guarded(nullptr, [&] { complete = sign_blocks(tools, folder.open(chore.name), *file); });
 
     lock.lock();
     // Versions are unique in the tree. An event that is still in the queue will take the signature away again.
     Entry* entry = tree_.toward(relative).find(chore.name);
-    if (entry == nullptr || entry->version != chore.version) return;
+    if (entry == nullptr || entry->version != chore.version || file->spoiled) return;
     entry->declined = !complete;
     if (!complete) return;
     file->entry = entry;

@@ -120,7 +120,7 @@ private:
         if (std::any_of(keepers_.begin(), keepers_.end(),
                         [&](const auto& other) { return other->tree().top() == top; }))
             return;
-        if (!allowances_) allowances_.emplace(memory_, Watcher::fair_share());
+        if (!allowances_) allowances_.emplace(memory_);
         for (auto next = keepers_.begin(); next != keepers_.end();) {
             const auto other = next++;
             if (kit::path_below(top, (*other)->tree().top())) dropped.splice(dropped.end(), keepers_, other);

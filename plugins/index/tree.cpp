@@ -58,37 +58,47 @@ Tree::Tree(const Host& host, std::string top, Allowances& allowances)
       signatures_(allowances.memory) {}
 
 Tree::Access Tree::catch_up(const Files& files) {
-    Access access{files, files.resolve(kit::quote_name(top_), KERF_REAL_NAME)};
+    apply_events();
+    Access access = reach(files);
     const kerf_stat stat = access.top.stat();
-    if (access.top.real() != top_ || stat.kind != KERF_FOLDER) {
-        root_.reset(State::declined);
-        footing_ = {};
-        throw Error("The tree has gone.", KERF_UNSUPPORTED);
-    }
     const auto& policy = host_.require<kerf_policy_service>(KERF_POLICY_SERVICE);
-    const std::array footing{stat.device, stat.inode, policy.revision(host_.handle())};
+    const std::array footing{stat.device, stat.inode, uint64_t{stat.mode}, policy.revision(host_.handle())};
     if (mounts_.update() || footing != footing_) {
         root_.reset(shows_all_changes(top_) ? State::unread : State::declined);
         footing_ = footing;
-        has_news_ = true;
     }
-    take_events(access);
+    forget_linked(access);
     root_.inherit(kit::IgnoreChain::above(files, access.top));
     has_news_ = has_news_ || root_.state == State::unread;
     return access;
 }
 
+Tree::Access Tree::reach(const Files& files) {
+    std::optional<Path> top;
+    guarded(nullptr, [&] { top = files.resolve(kit::quote_name(top_), KERF_REAL_NAME); });
+    if (top && top->real() == top_ && top->kind() == KERF_FOLDER) return {files, *top};
+    root_.reset(State::declined);
+    footing_ = {};
+    new_names_.clear();
+    throw Error("The tree has gone.", KERF_UNSUPPORTED);
+}
+
 bool Tree::take_events(const Access& access) {
+    const bool any = apply_events();
+    forget_linked(access);
+    return any;
+}
+
+bool Tree::apply_events() {
     bool any = false;
     watcher_.take_events([&](const Watcher::Event& event) {
         apply(event);
         any = true;
     });
-    forget_linked(access);
     return any;
 }
 
-/// A new name may be a hard link to a signed file, whose own folder would not hear of writes through it.
+/// A new name may be a hard link to a signed file that has no watch, and whose folder would not hear of writes.
 void Tree::forget_linked(const Access& access) {
     std::set<uint64_t> inodes;
     for (const std::string& relative : std::exchange(new_names_, {})) {
@@ -102,6 +112,11 @@ void Tree::forget_linked(const Access& access) {
 
 void Tree::apply(const Watcher::Event& event) {
     using Change = Watcher::Change;
+    if (event.file != nullptr) {
+        event.file->spoiled = has_news_ = true;
+        if (event.file->entry != nullptr) event.file->entry->file.reset();
+        return;
+    }
     if (event.folder == nullptr || event.name.empty()) {
         (event.folder == nullptr ? root_ : *event.folder).reset(State::unread);
         has_news_ = true;

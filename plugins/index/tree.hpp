@@ -9,10 +9,10 @@
 namespace kerf::indexing {
 
 struct Allowances {
-    Allowances(size_t bytes, size_t watch_count) : memory(bytes), watches(watch_count) {}
+    explicit Allowances(size_t bytes) : memory(bytes) {}
 
     Allowance memory;
-    Allowance watches;
+    WatchAllowances watches;
 };
 
 /// The listings of one local tree, kept in step with the disk. Hold `mutex` for all but top() and events().
@@ -45,6 +45,7 @@ public:
     /// The deepest folder on the way to `relative`.
     Folder& toward(std::string_view relative);
     Signatures& signatures() { return signatures_; }
+    Watcher& watcher() { return watcher_; }
     Allowance& memory() { return memory_; }
 
     /// Whether there may be new work for the background since this was last asked.
@@ -57,6 +58,8 @@ public:
     std::timed_mutex mutex;
 
 private:
+    Access reach(const Files& files);
+    bool apply_events();
     void apply(const Watcher::Event& event);
     void forget_linked(const Access& access);
     void list(const Access& access, Folder& folder);
@@ -68,7 +71,7 @@ private:
     Watcher watcher_;
     MountPoints mounts_;
     Signatures signatures_;
-    std::array<uint64_t, 3> footing_ = {};  // the top's device and inode, and the policy's revision
+    std::array<uint64_t, 4> footing_ = {};  // the top's device, inode and mode, and the policy's revision
     std::vector<std::string> new_names_;    // since forget_linked()
     uint64_t last_version_ = 0;
     uint16_t last_query_ = 0;

@@ -21,26 +21,34 @@ Watcher::Change change_of(uint32_t mask) {
 
 }  // namespace
 
-size_t Watcher::fair_share() {
+size_t WatchAllowances::read_limit() {
     size_t limit = 0;
     std::ifstream("/proc/sys/fs/inotify/max_user_watches") >> limit;
-    return limit / 2;
+    return limit;
 }
 
-Watcher::Watcher(Allowance& watches)
+Watcher::Watcher(WatchAllowances& watches)
     : watches_(watches), inotify_(or_throw([] { return inotify_init1(IN_NONBLOCK | IN_CLOEXEC); })) {}
 
 Watcher::Watch::~Watch() {
     inotify_rm_watch(watcher_.inotify_.get(), number_);
-    watcher_.folders_.erase(number_);
+    watcher_.targets_.erase(number_);
 }
 
 std::unique_ptr<Watcher::Watch> Watcher::watch(const std::string& path, Folder& folder) {
-    Allowance::Lease lease = watches_.take(1);
+    return add(path, of_content | of_arrival | of_departure | IN_ONLYDIR, watches_.folders, {&folder, nullptr});
+}
+
+std::unique_ptr<Watcher::Watch> Watcher::watch(const std::string& path, SignedFile& file) {
+    return add(path, IN_ATTRIB, watches_.files, {nullptr, &file});
+}
+
+std::unique_ptr<Watcher::Watch> Watcher::add(const std::string& path, uint32_t mask, Allowance& allowance,
+                                             Target target) {
+    Allowance::Lease lease = allowance.take(1);
     if (!lease) return nullptr;
-    const int number = inotify_add_watch(inotify_.get(), path.c_str(),
-                                         of_content | of_arrival | of_departure | IN_ONLYDIR | IN_DONT_FOLLOW);
-    if (number < 0 || !folders_.emplace(number, &folder).second) return nullptr;
+    const int number = inotify_add_watch(inotify_.get(), path.c_str(), mask | IN_DONT_FOLLOW | IN_MASK_ADD);
+    if (number < 0 || !targets_.emplace(number, target).second) return nullptr;
     return std::make_unique<Watch>(*this, number, std::move(lease));
 }
 
@@ -56,9 +64,10 @@ void Watcher::take_events(const std::function<void(const Event&)>& receive) {
             const auto* event = reinterpret_cast<const inotify_event*>(at);
             at += sizeof(inotify_event) + event->len;
             if ((event->mask & IN_Q_OVERFLOW) != 0) {
-                receive({nullptr, "", Change::departure});
-            } else if (const auto known = folders_.find(event->wd); known != folders_.end()) {
-                receive({known->second, event->len > 0 ? event->name : "", change_of(event->mask)});
+                receive({nullptr, nullptr, "", Change::departure});
+            } else if (const auto known = targets_.find(event->wd); known != targets_.end()) {
+                receive({known->second.folder, known->second.file, event->len > 0 ? event->name : "",
+                         change_of(event->mask)});
             }
         }
     }

@@ -11,6 +11,19 @@
 namespace kerf::indexing {
 
 struct Folder;
+struct SignedFile;
+
+/// The watches that kerf may take, so that the user's other programs still get theirs.
+struct WatchAllowances {
+    /// `limit` is the user's.
+    explicit WatchAllowances(size_t limit = read_limit())
+        : folders(limit / 2), files(std::min<size_t>(limit / 8, 8192)) {}
+
+    static size_t read_limit();
+
+    Allowance folders;
+    Allowance files;
+};
 
 /// Tells of changes in folders, by inotify. For one thread at a time.
 class Watcher {
@@ -34,30 +47,38 @@ public:
         departure
     };
     struct Event {
-        Folder* folder;         // null if events were lost
+        // Both are null if events were lost.
+        Folder* folder;
+        SignedFile* file;
         std::string_view name;  // empty for the folder itself
         Change change;
     };
 
-    /// How many watches kerf may take, so that the user's other programs still get theirs.
-    static size_t fair_share();
-
     /// Throws Error if the user has too many watchers.
-    explicit Watcher(Allowance& watches);
+    explicit Watcher(WatchAllowances& watches);
 
     /// Readable while there are events.
     int descriptor() const { return inotify_.get(); }
 
     /// Null if it cannot be watched, or is watched under another name.
     std::unique_ptr<Watch> watch(const std::string& path, Folder& folder);
+    /// The same for a file. Only a watch of its own hears that it has got another link.
+    std::unique_ptr<Watch> watch(const std::string& path, SignedFile& file);
 
     /// Passes on all that has happened so far. `receive` may end watches.
     void take_events(const std::function<void(const Event&)>& receive);
 
 private:
-    Allowance& watches_;
+    struct Target {
+        Folder* folder;
+        SignedFile* file;
+    };
+
+    std::unique_ptr<Watch> add(const std::string& path, uint32_t mask, Allowance& allowance, Target target);
+
+    WatchAllowances& watches_;
     Fd inotify_;
-    std::unordered_map<int, Folder*> folders_;
+    std::unordered_map<int, Target> targets_;
 };
 
 }  // namespace kerf::indexing

@@ -63,9 +63,10 @@ def test_hard_links(scratch, planted):
     os.link(scratch.work / "d4/.gitignore", scratch.top / "rules")
     twins = Twins(scratch).warm_up()
     os.link(scratch.work / "d0/long.c", scratch.work / "d7/second.c")
-    for name in "../outside", "d7/second.c":
+    os.link(scratch.work / "d1/latin.txt", scratch.top / "late")
+    for name in "../outside", "../late", "d7/second.c":
         scratch.write(name, "unheard_of\n")
-    assert twins.holders("unheard_of") == ["d0/large.c", "d0/long.c", "d7/second.c"]
+    assert twins.holders("unheard_of") == ["d0/large.c", "d0/long.c", "d1/latin.txt", "d7/second.c"]
     scratch.write("../rules", "")
     assert "d4/build/f.c" in twins.holders("alpha id77")
 
