@@ -14,6 +14,10 @@ using namespace kerf::kit;
 std::string lowered(std::string_view text) {
     std::string lower(text);
     for (char& byte : lower) byte = byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte - 'A' + 'a') : byte;
+    for (const std::string_view odd : {kelvin_sign, long_s}) {
+        for (size_t at = 0; (at = lower.find(odd, at)) != std::string::npos;)
+            lower.replace(at, odd.size(), odd == long_s ? "s" : "k");
+    }
     return lower;
 }
 
