@@ -143,9 +143,9 @@ Step Change::whole_step(size_t index) const {
 bool Change::is_as_read(size_t index) const {
     const Target& target = steps_[index].target;
     const Location& file = target.place.location;
-    kerf_stat now = file.stat();
-    if (!is_same_version(now, target.stat)) return false;
-    return !could_hide_change(now) || read_state(file, now).bytes == whole_step(index).before.bytes;
+    if (!could_hide_change(target.stat)) return is_same_version(file.stat(), target.stat);
+    kerf_stat now = target.stat;
+    return read_state(file, now).bytes == whole_step(index).before.bytes && is_same_version(now, target.stat);
 }
 
 void Change::switch_files() {

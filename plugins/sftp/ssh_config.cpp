@@ -47,7 +47,7 @@ std::string local_path(std::string_view text) {
     return text.starts_with("~/") ? home().append(text.substr(1)) : std::filesystem::absolute(text).string();
 }
 
-SshConfig::SshConfig(const Address& address, const Options& options, const Deadline& deadline) : address_(address) {
+SshConfig::SshConfig(Address address, const Options& options, const Deadline& deadline) : address_(std::move(address)) {
     try {
         ask_client(options, deadline);
     } catch (const Error& failure) {

@@ -20,7 +20,7 @@ struct Options {
 /// What OpenSSH makes of an address, by `ssh -G`. Without the ssh client, its defaults.
 class SshConfig {
 public:
-    SshConfig(const Address& address, const Options& options, const Deadline& deadline);
+    SshConfig(Address address, const Options& options, const Deadline& deadline);
 
     /// The start of a command that reads the same configuration.
     static std::vector<std::string> ssh_words(const Address& address, const Options& options);
