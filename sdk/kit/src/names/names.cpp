@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <cstring>
 #include <numeric>
 #include <vector>
 
@@ -109,7 +110,12 @@ std::optional<std::string_view> path_below(std::string_view folder, std::string_
     return path.starts_with('/') ? std::optional(path.substr(1)) : std::nullopt;
 }
 
-std::string_view last_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
+std::string_view last_name(std::string_view path) {
+    // A walk asks this of every entry, and rfind() goes byte by byte.
+    const void* slash = path.empty() ? nullptr : memrchr(path.data(), '/', path.size());
+    return slash == nullptr ? path
+                            : path.substr(static_cast<size_t>(static_cast<const char*>(slash) - path.data()) + 1);
+}
 
 std::string counted(uint64_t count, std::string_view noun) {
     return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");

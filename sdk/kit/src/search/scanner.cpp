@@ -35,7 +35,7 @@ std::vector<Hit> Scanner::locate(const NextChunk& next, uint64_t skip, uint64_t 
                 hits.push_back({number, column});
             }
         });
-        number += count_newlines(chunk->text.substr(counted));
+        if (hits.size() < limit) number += count_newlines(chunk->text.substr(counted));
     }
     return hits;
 }

@@ -156,9 +156,10 @@ private:
         share.empty = (folder.flags & KERF_INDEX_EMPTY) != 0;
         const bool may_descend = depth_of(share.relative) + 1 < options_.max_depth;
         std::string path = share.relative.empty() ? "" : share.relative + '/';
+        const bool same_layout = folder.entry_count > 0 && folder.entries->size == sizeof(kerf_index_entry);
         const size_t name_start = path.size();
         for (size_t index = 0; index < folder.entry_count; ++index) {
-            const kerf_index_entry entry = adopt(folder.entries, index);
+            const kerf_index_entry entry = same_layout ? folder.entries[index] : adopt(folder.entries, index);
             const std::string_view name = view(entry.name);
             path.erase(name_start).append(name);
             const bool is_mount = (entry.flags & KERF_INDEX_MOUNT) != 0;
