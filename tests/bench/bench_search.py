@@ -77,7 +77,7 @@ def searches(indexed, plain, ripgrep, fff):
     total = search(plain, NO_LITERAL)
     assert total == ripgrep.search(NO_LITERAL)
     theirs, cold, warm = medians(lambda: ripgrep.search(NO_LITERAL), lambda: search(plain, NO_LITERAL),
-                                 lambda: search(indexed, NO_LITERAL), rounds=3, warm_up=0)
+                                 lambda: search(indexed, NO_LITERAL), rounds=1, warm_up=0)
     rows.append([code(NO_LITERAL), total, f"{theirs:.0f} ms", "",
                  *(f"{ours:.0f} ms ({theirs / ours:.2f}×)" for ours in (cold, warm))])
     table(["Query", "Lines", "ripgrep", "fff", "kerf, no index", "kerf, indexed"], *rows)
@@ -94,7 +94,7 @@ def listings(indexed, plain, ripgrep):
 
 
 def after_changes(kerf, tree):
-    files = sorted(tree.glob("drivers/*/*.c"))[::50][:100]
+    files = sorted(tree.glob("drivers/*/*.c"))[::30][:100]
     saved = [(file, file.read_bytes(), file.stat()) for file in files]
     query, times = QUERIES[0], []
     warm, = medians(lambda: search(kerf, query), rounds=21)
