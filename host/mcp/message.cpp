@@ -1,9 +1,9 @@
 #include "mcp/message.hpp"
 
 #include <boost/json/parse.hpp>
-#include <boost/json/serialize.hpp>
 
 #include "mcp/id_scanner.hpp"
+#include "mcp/json_text.hpp"
 
 namespace kerf::host {
 namespace {
@@ -13,7 +13,9 @@ constexpr std::string_view capabilities_key = "io.modelcontextprotocol/clientCap
 
 std::string envelope_text(json::object members) {
     members["jsonrpc"] = "2.0";
-    return json::serialize(members);
+    std::string text;
+    append_json(text, json::value(std::move(members)));
+    return text;
 }
 
 }  // namespace

@@ -113,3 +113,10 @@ def test_the_tool_list_is_plain_and_small(scratch, kerf):
         assert 0 < len(tool["description"]) < 1500
         assert isinstance(tool["annotations"]["readOnlyHint"], bool)
     assert tools["view"]["annotations"]["readOnlyHint"] and not tools["batch_edit"]["annotations"]["readOnlyHint"]
+
+
+def test_every_character_survives_a_reply_at_any_alignment(kerf):
+    for padding in range(9):
+        request = "x" * padding + "".join(map(chr, range(0x100))) + '\\"' * 9 + "✓"
+        kerf.write(json.dumps({"jsonrpc": "2.0", "id": request, "method": "ping"}).encode() + b"\n")
+        assert kerf.response(request)["result"] == {}
