@@ -111,8 +111,7 @@ private:
         if (from_.holds(to_)) refuse(order_.from, from_ == to_ ? "is there already" : "cannot be moved into itself");
         if (target_.kind == KERF_ABSENT) return;
         if (!order_.replace) refuse(order_.to, "exists", KERF_EXISTS);
-        if (target_.kind == KERF_FOLDER && source_.kind != KERF_FOLDER)
-            refuse(order_.to, "is a folder. The destination is the full new name, so add the file's own");
+        if (target_.kind == KERF_FOLDER && source_.kind != KERF_FOLDER) refuse(order_.to, "is a folder");
         if (target_.kind != KERF_FOLDER && source_.kind == KERF_FOLDER)
             refuse(order_.to, "exists, and is not a folder");
         if (target_.kind == KERF_FILE && (target_.mode & 0222U) == 0)

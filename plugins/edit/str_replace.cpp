@@ -72,9 +72,9 @@ public:
             const std::vector<kit::LineSpan> preview{{miss.first + 1, miss.first + 1},
                                                      {miss.differing + 1, miss.differing + 1},
                                                      {miss.first + miss.count, miss.first + miss.count}};
-            edit_.fault(
-                fmt::format("- {} is {}% alike; {} differs: {}", range, miss.percent, id(miss.differing), miss.why),
-                only_file, preview);
+            const std::string where = miss.count > 1 ? " at " + id(miss.differing) : "";
+            edit_.fault(fmt::format("- {} is {}% alike. The difference{}: {}", range, miss.percent, where, miss.why),
+                        only_file, preview);
         }
         if (!kit::is_ascii(old_text) && !kit::is_utf8(lines_.text()))
             edit_.fault("The file is not UTF-8. To match non-ASCII text in it, pass `encoding`.");

@@ -22,6 +22,11 @@ Path destination(const Call& call, const std::string& text, const Path& from) {
     return to;
 }
 
+std::string advice_to_go_inside(const Path& from, const Path& folder) {
+    return fmt::format(" `dst_path` is the full new name: to put it inside, send {}.",
+                       kit::quote_name(kit::join_path(folder.shown(), kit::last_name(from.real()))));
+}
+
 bool has_entries(const Path& folder) {
     bool found = false;
     folder.list([&](const kerf_entry&) { found = true; });
@@ -45,9 +50,9 @@ void Move::call(Call& call, const Args& args) const {
     const Path from = existing_entry(call, args.src_path);
     const Path to = destination(call, args.dst_path, from);
     const bool is_folder = from.kind() == KERF_FOLDER;
-    if (is_folder && to.kind() == KERF_FOLDER && from.real() != to.real() && has_entries(to))
-        throw Error(name_of(to) +
-                    " is a folder with entries. `dst_path` is the full new name, so add the folder's own.");
+    if (to.kind() == KERF_FOLDER && from.real() != to.real() && (!is_folder || has_entries(to)))
+        throw Error(name_of(to) + (is_folder ? " is a folder with entries." : " is a folder.") +
+                    advice_to_go_inside(from, to));
     try {
         checked(call.host().writes().move, call.handle(), from.handle(), to.handle(), uint32_t{KERF_REPLACE},
                 uint64_t{0}, nullptr);
@@ -71,7 +76,8 @@ void Copy::call(Call& call, const Args& args) const {
     const Path to = destination(call, args.dst_path, from);
     const bool is_folder = from.kind() == KERF_FOLDER;
     if (to.kind() != KERF_ABSENT)
-        throw Error(name_of(to) + " exists. `dst_path` is the full new name, and must be free.");
+        throw Error(name_of(to) + " exists." +
+                    (to.kind() == KERF_FOLDER ? advice_to_go_inside(from, to) : " A copy replaces nothing."));
     if (is_folder && !args.recursive)
         throw Error(name_of(from) + " is a folder. Send recursive: true to copy all that it holds.");
     if (kit::path_below(from.real(), to.real()) || kit::path_below(from.full(), to.full()))

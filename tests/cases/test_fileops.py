@@ -78,7 +78,7 @@ def test_copy_keeps_modes_and_symlinks(scratch, kerf, tree):
     ("copy", "kept/file", "no/file", "does not exist"), ("copy", "kept/file", "new/", "full new name"),
     ("move", "tree", "kept", "entries"), ("move", "tree", "tree/bin/in", "into itself"),
     ("move", "tree", "kept/file", "not a folder"),
-    ("move", "kept/file", "tree/empty", "is a folder"), ("move", "kept/file", "tree/link/file", "already"),
+    ("move", "kept/file", "tree/empty", "tree/empty/file"), ("move", "kept/file", "tree/link/file", "already"),
     ("move", "kept/file", "tree/.git/big", "read-only"), ("move", "kep", "new", "kept"),
 ])
 def test_refusals_change_nothing(scratch, kerf, tree, tool, source, target, cause):

@@ -3,6 +3,7 @@
 #include <condition_variable>
 
 #include "files/local/local_backend.hpp"
+#include "kerf/abi/call.h"
 #include "mcp/dispatcher.hpp"
 #include "server.hpp"
 #include "target.hpp"

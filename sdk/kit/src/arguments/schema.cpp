@@ -1,6 +1,6 @@
 #include "kerf/kit/schema.hpp"
 
-#include <fmt/core.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <boost/json/parse.hpp>
@@ -151,7 +151,10 @@ void Fields::read(void* target, const Argument& object) const {
         std::vector<std::string> names;
         for (const Field& field : fields_) names.push_back(field.name);
         const auto nearest = kit::nearest_name(name, names);
-        const std::string advice = nearest ? fmt::format(" The nearest real one is `{}`.", *nearest) : "";
+        std::string advice = nearest ? fmt::format(" The nearest real one is `{}`.", *nearest) : "";
+        // Where even that is far off, it was no slip, and the list saves another guess.
+        if (nearest && !kit::nearest_name(name, names, name.size() / 2))
+            advice += fmt::format(" All are: {}.", fmt::join(names, ", "));
         const std::string unknown = member_name(object.where_, name);
         if (object.parsing_.strict)
             throw Error(fmt::format("Unknown argument `{}`; nothing was done.{}", unknown, advice));
