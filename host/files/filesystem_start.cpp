@@ -46,9 +46,9 @@ Root Filesystem::find_root(const std::string& option, std::string name, const st
 }
 
 Place Filesystem::find_first_workdir() {
-    const Place top = roots_.all().empty()  ? Place{{local_.get(), "/"}, "/", "."}
-                      : roots_.are_mounts() ? as_workdir(find_virtual("/", false).place)
-                                            : Place{roots_.all()[0].location, roots_.all()[0].name, "."};
+    Place top = roots_.all().empty()  ? Place{{local_.get(), "/"}, "/", "."}
+                : roots_.are_mounts() ? as_workdir(find_virtual("/", false).place)
+                                      : Place{roots_.all()[0].location, roots_.all()[0].name, "."};
     if (settings_.path.empty() && !roots_.all().empty()) return top;
     const std::string text = settings_.path.empty() ? "." : settings_.path;
     return for_option("--path", text, [&] {

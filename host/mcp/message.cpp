@@ -48,7 +48,7 @@ Message::Message(json::value value) : id(id_of(value)) {
     json::object* members = value.if_object();
     if (members == nullptr) throw Fault{Fault::invalid_request, "A message must be a JSON object."};
     const json::value* version = members->if_contains("jsonrpc");
-    if (version == nullptr || *version != "2.0") refuse("A message needs \"jsonrpc\": \"2.0\".");
+    if (version == nullptr || *version != "2.0") refuse(R"(A message needs "jsonrpc": "2.0".)");
 
     const json::value* name = members->if_contains("method");
     if (name == nullptr && (members->contains("result") || members->contains("error"))) return;

@@ -6,7 +6,7 @@
 namespace kerf::host {
 namespace {
 
-constexpr size_t max_threads = 1024;
+constexpr size_t max_workers = 1024;
 
 }  // namespace
 
@@ -42,7 +42,7 @@ void Workers::serve() {
         bool stepped_aside = false;
         on_slow_work = [&] {
             const std::lock_guard relock(mutex_);
-            stepped_aside = limit_ < max_threads;
+            stepped_aside = limit_ < max_workers;
             limit_ += stepped_aside ? 1 : 0;
             if (!closing_ && queue_.size() > idle_ && threads_.size() < limit_)
                 guarded(nullptr, [&] { threads_.emplace_back(&Workers::serve, this); });

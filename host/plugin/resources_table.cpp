@@ -13,8 +13,9 @@ kerf_status publish(const kerf_host* host, const kerf_resource* theirs, const ke
         if (resource.read == nullptr || resource.uri.size == 0) throw Error("A resource needs a URI and a function.");
         const auto text = [](kerf_str bytes) { return kit::repair_utf8(view(bytes)); };
         resources_of(host).publish({text(resource.uri), text(resource.name), text(resource.description),
-                                    text(resource.mime_type), resource.binary != 0, resource.session, resource.self,
-                                    resource.read});
+                                    text(resource.mime_type), (resource.flags & KERF_RESOURCE_BINARY) != 0,
+                                    resource.session, resource.self, resource.read,
+                                    (resource.flags & KERF_RESOURCE_FINAL) != 0});
     });
 }
 

@@ -89,28 +89,17 @@ Jobs::List Jobs::drop_oldest_finished(uint64_t session) {
     return dropped;
 }
 
-void Jobs::publish(const Job& job) {
+void Jobs::publish(const Job& job, uint32_t flags) {
     const std::string uri = job.uri();
     const std::string name = summary_of(job);
     const auto read = [](void* self, kerf_str wanted, uint64_t budget, const kerf_sink* content,
                          const kerf_sink* error) {
         return guarded(error, [&] { put(content, static_cast<Jobs*>(self)->read_resource(view(wanted), budget)); });
     };
-    const kerf_resource resource{sizeof resource,
-                                 0,
-                                 job.about().session,
-                                 borrow(uri),
-                                 borrow(name),
-                                 borrow("A command's status and output"),
-                                 borrow("text/plain"),
-                                 this,
-                                 read};
+    const kerf_resource resource{sizeof resource,      flags,        job.about().session,
+                                 borrow(uri),          borrow(name), borrow("A command's status and output"),
+                                 borrow("text/plain"), this,         read};
     checked(resources_.publish, host_.handle(), &resource);
-}
-
-void Jobs::publish_ended(const Job& job) {
-    publish(job);
-    resources_.updated(host_.handle(), borrow(job.uri()), KERF_RESOURCE_FINAL);
 }
 
 bool Jobs::hand_off(Job& job, bool can_name_job_tool) {
@@ -122,7 +111,7 @@ bool Jobs::hand_off(Job& job, bool can_name_job_tool) {
         host_.sessions().hint_later(host_.handle(), session, borrow(text));
     };
     const auto notify = [this, uri] { resources_.updated(host_.handle(), borrow(uri), KERF_RESOURCE_FINAL); };
-    publish(job);
+    publish(job, 0);
     if (job.when_ended({hint, notify})) return true;
     resources_.withdraw(host_.handle(), borrow(uri));
     return false;

@@ -15,7 +15,7 @@ public:
     /// Throws Error, having run nothing, if the same command still runs there or too many others do.
     std::shared_ptr<Job> start(const Call& call, const Launch& launch);
     /// Makes a resource of a job that has ended.
-    void publish_ended(const Job& job);
+    void publish_ended(const Job& job) { publish(job, KERF_RESOURCE_FINAL); }
     /// Makes it a resource, and its session will be told of its end. False, and nothing is done, if it has ended.
     bool hand_off(Job& job, bool can_name_job_tool);
     /// For a job that nobody will ask about.
@@ -27,7 +27,7 @@ public:
 private:
     using List = std::vector<std::shared_ptr<Job>>;
 
-    void publish(const Job& job);
+    void publish(const Job& job, uint32_t flags);
     void refuse_if_crowded(const Call& call, const Job::About& about) const;
     List drop_oldest_finished(uint64_t session);
     void end_session(uint64_t session);

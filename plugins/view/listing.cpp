@@ -26,8 +26,7 @@ struct Entry {
 class Listing {
 public:
     Listing(const Call& call, const Path& folder, const Arguments& args)
-        : call_(call),
-          folder_(folder),
+        : folder_(folder),
           args_(args),
           options_(args.walk_options()),
           traits_(folder.traits()),
@@ -159,7 +158,6 @@ private:
         }
     }
 
-    const Call& call_;
     const Path& folder_;
     const Arguments& args_;
     kit::WalkOptions options_;

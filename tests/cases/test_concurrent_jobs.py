@@ -123,7 +123,7 @@ def test_finished_jobs_are_bounded_and_leave_nothing_open(scratch):
     kerf.ok("shell", command="true")
     descriptors = len(os.listdir(f"/proc/{kerf.process.pid}/fd"))
     jobs = [job_in(kerf.ok("shell", command="seq 999").text) for _ in range(70)]
-    assert len(kerf.request("resources/list")["result"]["resources"]) == 64
+    assert len(kerf.request("resources/list")["result"]["resources"]) == 64 and kerf.notifications == []
     assert "no job" in kerf.refused("job", action="read", id=jobs[0])
     assert kerf.ok("job", action="read", id=jobs[-1], offset=998).text == "999\n"
     assert len(os.listdir(f"/proc/{kerf.process.pid}/fd")) == descriptors

@@ -2,6 +2,7 @@
 #ifndef KERF_PLUGIN_H
 #define KERF_PLUGIN_H
 
+#include "kerf/abi/backend.h"
 #include "kerf/abi/base.h"
 #include "kerf/abi/call.h"
 #include "kerf/abi/history.h"

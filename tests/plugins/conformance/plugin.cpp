@@ -81,7 +81,7 @@ void publish(kerf::Host& host, std::string_view uri, std::string_view mime_type,
         return KERF_OK;
     };
     auto resource = kerf::sized<kerf_resource>();
-    resource.binary = mime_type.starts_with("text/") ? 0 : 1;
+    resource.flags = mime_type.starts_with("text/") ? 0 : KERF_RESOURCE_BINARY;
     resource.uri = resource.name = resource.description = kerf::borrow(uri);
     resource.mime_type = kerf::borrow(mime_type);
     resource.self = &host.keep<std::string>(content);

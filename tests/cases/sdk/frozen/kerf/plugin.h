@@ -2,10 +2,12 @@
 #ifndef KERF_PLUGIN_H
 #define KERF_PLUGIN_H
 
+#include "kerf/abi/backend.h"
 #include "kerf/abi/base.h"
 #include "kerf/abi/call.h"
 #include "kerf/abi/history.h"
 #include "kerf/abi/host.h"
+#include "kerf/abi/index.h"
 #include "kerf/abi/lines.h"
 #include "kerf/abi/policy.h"
 #include "kerf/abi/read.h"

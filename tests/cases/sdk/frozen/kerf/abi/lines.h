@@ -37,7 +37,7 @@ enum {
     KERF_SHOWN_WHOLE = 1,  /* the same, and later views can be deltas */
     KERF_SHOWN_HIT = 2,    /* the same, by a search: not worth remembering each line of the file for */
     KERF_SHOWN_DIFF = 3,   /* in passing: it does not */
-    KERF_SHOWN_DELTA = 4,  /* in a delta view, which completes the whole file: it does if that line is gone */
+    KERF_SHOWN_DELTA = 4,  /* in a delta view, which completes the whole file: as KERF_SHOWN_NEARBY */
     KERF_SHOWN_TARGET = 5, /* what a refusal is about: it does */
     KERF_SHOWN_NEARBY = 6  /* around that: it does, unless the earlier meaning can still be followed */
 };

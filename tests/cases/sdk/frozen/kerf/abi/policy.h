@@ -34,6 +34,17 @@ typedef struct kerf_policy_service {
     void (*on_settled)(const kerf_host* host, kerf_policy_fn receive, void* context);
     /* From now on a restricted server denies this local file or folder to every tool. `path` is absolute. */
     void (*protect)(const kerf_host* host, kerf_str path);
+    /* Changes whenever more is denied, so that a plugin knows when to forget the listings that it keeps. */
+    uint64_t (*revision)(const kerf_host* host);
+
+    /* A call for reading files in the background, under the same policy as any other. It belongs to no client, starts
+     * in the first working directory, and has its reply thrown away. It fails until the policy is settled.
+     * The caller owns `*call`, and ends it before its `stop` returns. */
+    kerf_status (*begin_call)(const kerf_host* host, kerf_call** call, const kerf_sink* error);
+    /* Only for a call from begin_call. Afterwards kerf_call_service::cancelled says so. */
+    void (*cancel_call)(kerf_call* call);
+    /* Only for a call from begin_call, once its paths and files are released. */
+    void (*end_call)(kerf_call* call);
 } kerf_policy_service;
 
 #endif

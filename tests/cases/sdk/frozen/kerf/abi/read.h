@@ -86,6 +86,8 @@ typedef struct kerf_read_service {
     /* Reads on from the last read. `*count` is 0 only at the end. */
     kerf_status (*read)(kerf_file* file, char* buffer, uint64_t capacity, uint64_t* count, const kerf_sink* error);
     void (*close)(kerf_file* file);
+    /* Says where the next read starts. A backend that cannot fails with KERF_UNSUPPORTED; the local one can. */
+    kerf_status (*seek)(kerf_file* file, uint64_t offset, const kerf_sink* error);
 } kerf_read_service;
 
 #endif
