@@ -55,7 +55,7 @@ Place Server::start_files() {
     files_.remotes().set_provider([this](std::string_view scheme) {
         return static_cast<const kerf_backend*>(plugins_.service(KERF_BACKEND_SERVICE("") + std::string(scheme)));
     });
-    Place workdir = start_files();
+    Place workdir = files_.start();
     files_.remotes().set_recovery([this](std::string_view origin) { recover_on(origin); });
     return workdir;
 }

@@ -10,7 +10,8 @@ file(GLOB cases CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} test_*.py
 foreach(file IN LISTS cases)
     string(REGEX REPLACE "^test_(.*)\\.py$" "\\1" name ${file})
     kerf_case(cases/${name} ${file})
-    if(user_id EQUAL 0)
+    # Under a sanitizer a server is slow to start, and a second run would show it nothing new.
+    if(user_id EQUAL 0 AND NOT KERF_SANITIZE)
         kerf_case(unprivileged/${name} ${file} --as-nobody)
     endif()
 endforeach()

@@ -6,6 +6,9 @@ add_test(NAME clients/install COMMAND ${KERF_NPM} ci --no-audit --no-fund --pref
 set_tests_properties(clients/install PROPERTIES FIXTURES_SETUP node_modules)
 
 file(GLOB tests CONFIGURE_DEPENDS *.test.js)
+if(KERF_SANITIZE)
+    list(FILTER tests EXCLUDE REGEX "/build\\.test\\.js$") # its time goes into a release build
+endif()
 foreach(file IN LISTS tests)
     cmake_path(GET file STEM name)
     add_test(NAME clients/${name} COMMAND ${KERF_NODE} --test ${file})
