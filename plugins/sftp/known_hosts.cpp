@@ -10,6 +10,7 @@
 #include <sstream>
 
 #include "keys.hpp"
+#include "login.hpp"
 
 namespace kerf::sftp {
 namespace {
@@ -91,9 +92,10 @@ std::string KnownHosts::preferred_algorithms() const {
         return std::any_of(entries_.begin(), entries_.end(),
                            [&](const Entry& entry) { return !entry.revoked && key_type(entry.key) == type; });
     });
+    // Given a name that it does not know, libssh2 1.10 drops it with a memcpy whose ranges overlap.
+    const std::string rsa = has_modern_rsa() ? "rsa-sha2-512,rsa-sha2-256,ssh-rsa" : "ssh-rsa";
     std::string list;
-    for (const std::string& type : types)
-        list += (list.empty() ? "" : ",") + (type == "ssh-rsa" ? "rsa-sha2-512,rsa-sha2-256,ssh-rsa" : type);
+    for (const std::string& type : types) list += (list.empty() ? "" : ",") + (type == "ssh-rsa" ? rsa : type);
     return list;
 }
 

@@ -71,8 +71,9 @@ def test_bad_globs(kerf):
 
 
 def test_a_runaway_regex_is_reported(scratch, kerf):
-    scratch.write("f", "a" * 60 + "!b\n")
-    assert "limit" in kerf.refused("view", path=".", content="^(a|aa)+b", regex=True)
+    # There is a match at the end of the line, which PCRE2 gives up before reaching.
+    scratch.write("f", "a" * 60 + "!ab\n")
+    assert "limit" in kerf.refused("view", path=".", content="(a|aa)+b", regex=True)
 
 
 def test_special_files_are_refused_and_skipped(scratch, kerf, monkeypatch):
