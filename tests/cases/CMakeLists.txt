@@ -2,7 +2,7 @@ execute_process(COMMAND id -u OUTPUT_VARIABLE user_id OUTPUT_STRIP_TRAILING_WHIT
 
 function(kerf_case name file)
     add_test(NAME ${name} COMMAND
-        ${CMAKE_CURRENT_SOURCE_DIR}/run-limited ${ARGN} ${KERF_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
+        ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/run-limited ${ARGN} ${KERF_PYTHON} -B -m pytest -q -p no:cacheprovider ${file})
     set_tests_properties(${name} PROPERTIES ENVIRONMENT KERF_BUILD=${PROJECT_BINARY_DIR})
 endfunction()
 
