@@ -137,12 +137,15 @@ void Jobs::end_session(uint64_t session) {
     for (const auto& job : own) forget(job);
 }
 
-std::string Jobs::read_resource(std::string_view uri, size_t budget) const {
-    std::unique_lock lock(mutex_);
+std::shared_ptr<Job> Jobs::find(std::string_view uri) const {
+    const std::lock_guard lock(mutex_);
     const auto found = std::find_if(jobs_.begin(), jobs_.end(), [&](const auto& job) { return job->uri() == uri; });
     if (found == jobs_.end()) throw Error("The job is gone.", KERF_NOT_FOUND);
-    const std::shared_ptr<Job> job = *found;
-    lock.unlock();
+    return *found;
+}
+
+std::string Jobs::read_resource(std::string_view uri, size_t budget) const {
+    const std::shared_ptr<Job> job = find(uri);
     const std::string heading = fmt::format("$ {}\n{}\n", summary_of(*job), job->status());
     const auto where = [](uint64_t offset) { return fmt::format("They start at line {}.", offset); };
     return heading + job->everything(budget - heading.size(), where).text;

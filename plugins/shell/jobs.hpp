@@ -31,6 +31,7 @@ private:
     void refuse_if_crowded(const Call& call, const Job::About& about) const;
     List drop_oldest_finished(uint64_t session);
     void end_session(uint64_t session);
+    std::shared_ptr<Job> find(std::string_view uri) const;
     std::string read_resource(std::string_view uri, size_t budget) const;
 
     const Host& host_;

@@ -74,7 +74,7 @@ def search_row(scratch, tree, literal):
     expected = {tuple(line.decode(errors="replace").split(":")[:2]) for line in ripgrep().splitlines()}
     with serve(scratch, "--max-reply", "10000000", cwd=tree) as kerf:
         assert every_hit(kerf, literal) == expected
-    with serve(scratch, cwd=tree) as kerf:
+    with serve(scratch, "--disable", "index", cwd=tree) as kerf:
         peer, ours = medians(ripgrep, lambda: kerf.ok("view", path=".", content=literal), rounds=5, warm_up=0)
         peak = mebibytes(kerf.process.pid)
     return f"`{literal}`", len(expected), f"{peer:.0f} ms", f"{ours:.0f} ms", f"{ours / peer:.2f}", f"{peak:.0f} MiB"

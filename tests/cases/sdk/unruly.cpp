@@ -22,7 +22,7 @@ kerf_status misbehave(void* /*self*/, kerf_call* call, kerf_str arguments, const
     if (asks("integer")) throw 7;
     if (asks("bytes")) return say(call, "a\xFF\xC3");
     if (asks("flood")) return say(call, std::string(5 << 20, '\n'));
-    std::puts("{\"jsonrpc\": \"2.0\", \"id\": 3, \"result\": {}}");
+    std::puts(R"({"jsonrpc": "2.0", "id": 3, "result": {}})");
     std::fflush(stdout);
     return say(call, "printed");
 }
