@@ -19,7 +19,9 @@ def overhead(scratch):
 
 
 def throughput(scratch, label, source):
-    command = f"{source} | head -c {GIGABYTE}"
+    # From a file, or making the output would take both cores.
+    spawn_directly(f"{source} | head -c {GIGABYTE // 10} > {scratch}/tenth")
+    command = f"for _ in {{1..10}}; do cat {scratch}/tenth; done"
     with serve(scratch, "--shell-wait", "300") as kerf:
         ours = milliseconds(lambda: kerf.ok("shell", command=command))
         memory = mebibytes(kerf.process.pid)
@@ -54,5 +56,6 @@ def leftovers(scratch):
 
 
 def run(scratch):
-    table(["", "kerf", "Beside it"], overhead(scratch), throughput(scratch, "distinct lines", "seq 1000000000"),
+    table(["", "kerf", "Beside it"], overhead(scratch),
+          throughput(scratch, "distinct 9-byte lines", "seq 10000000 99999999"),
           throughput(scratch, "one repeated line", "yes"), crowded_view(scratch), leftovers(scratch))
