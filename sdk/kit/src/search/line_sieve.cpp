@@ -139,9 +139,12 @@ public:
         choose_columns();
         sieve_.table_.assign(examples_.size(), passed);
         sieve_.start_ = state_of(program_.at_line_start());
-        for (size_t done = 0; done < in_order_.size(); ++done) {
+        // Each state that is done may add others.
+        size_t done = 0;
+        while (done < in_order_.size()) {
             if (in_order_.size() > max_states) return std::nullopt;
             for (const size_t byte : examples_) sieve_.table_.push_back(after(*in_order_[done], byte));
+            ++done;
         }
         return std::move(sieve_);
     }
