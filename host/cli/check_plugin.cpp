@@ -76,9 +76,7 @@ std::vector<std::string> faults_of_plugin(const std::string& file, const std::ve
     if (child == 0) {
         const rlimit no_core_file{0, 0};
         setrlimit(RLIMIT_CORE, &no_core_file);
-        std::string message;
-        const kerf_sink error = sink_into(message);
-        if (guarded(&error, [&] { examine(file, arguments, *report); }) != KERF_OK) report->add(message);
+        if (const auto fault = failure_of([&] { examine(file, arguments, *report); })) report->add(*fault);
         report->finished = true;
         _exit(0);
     }

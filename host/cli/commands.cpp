@@ -33,7 +33,7 @@ std::string read_all(const Fd& input) {
         text.append(buffer.data(), static_cast<size_t>(count));
         if (text.size() > max_message_bytes) throw Error("The arguments are over the limit of 32 MiB.");
     }
-    return text.starts_with(kit::utf8_bom) ? text.substr(kit::utf8_bom.size()) : text;
+    return std::string(kit::without_bom(text));
 }
 
 std::string call_arguments(const std::vector<std::string>& operands, const ProcessIo& io) {

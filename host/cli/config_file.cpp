@@ -72,7 +72,7 @@ std::vector<ConfigEntry> read_config_file(const std::string& file) {
     const std::ifstream input(path);
     if (!input || std::filesystem::is_directory(path)) throw Error(fmt::format("--config {} cannot be read.", file));
     const std::string text = (std::ostringstream() << input.rdbuf()).str();
-    std::istringstream plain(simplified(std::string_view(text).substr(text.starts_with(kit::utf8_bom) ? 3 : 0), file));
+    std::istringstream plain(simplified(kit::without_bom(text), file));
 
     CLI::ConfigTOML format;
     format.comment('\0');

@@ -53,7 +53,8 @@ void Denials::protect_plugins(const std::string& folder) {
     const auto is_within = [&](const Location& anchor) {
         return is_local(anchor) && kit::path_below(real, anchor.path);
     };
-    std::any_of(anchors_.begin(), anchors_.end(), is_within) ? void(library_folders_.insert(real)) : protect(folder);
+    if (std::none_of(anchors_.begin(), anchors_.end(), is_within)) return protect(folder);
+    library_folders_.insert(real);
 }
 
 size_t Denials::revision() const {

@@ -57,10 +57,9 @@ Place Filesystem::find_first_workdir() {
         if (!roots_.all().empty())
             readings.insert(roots_.are_mounts() ? readings.begin() : readings.end(), PathText::parse(text));
         std::string reason = "it is not a folder";
-        const kerf_sink failure = sink_into(reason);
         for (const PathText& reading : readings) {
             Resolved found{};
-            guarded(&failure, [&] { found = find(top, reading, 0); });
+            reason = failure_of([&] { found = find(top, reading, 0); }).value_or(reason);
             if (found.stat.kind == KERF_FOLDER) return as_workdir(found.place);
         }
         throw Error(reason);

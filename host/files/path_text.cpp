@@ -3,11 +3,11 @@
 #include <pwd.h>
 #include <unistd.h>
 
-#include <charconv>
 #include <cstdlib>
 #include <filesystem>
 
 #include "kerf/cpp/boundary.hpp"
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/names.hpp"
 
 namespace kerf::host {
@@ -18,11 +18,9 @@ constexpr size_t max_path_bytes = 32 << 10;
 std::string percent_decoded(std::string_view text) {
     std::string decoded;
     for (size_t at = 0; at < text.size(); ++at) {
-        unsigned char byte = 0;
-        const char* digits = text.data() + at + 1;
-        if (text[at] == '%' && at + 2 < text.size() &&
-            std::from_chars(digits, digits + 2, byte, 16).ptr == digits + 2) {
-            decoded += static_cast<char>(byte);
+        const bool is_escape = text[at] == '%' && at + 2 < text.size();
+        if (const auto byte = is_escape ? kit::parse_number<uint8_t>(text.substr(at + 1, 2), 16) : std::nullopt) {
+            decoded += static_cast<char>(*byte);
             at += 2;
         } else {
             decoded += text[at];
@@ -59,9 +57,7 @@ PathText PathText::parse(std::string_view text) {
 std::vector<std::string_view> names_in(std::string_view path) {
     std::vector<std::string_view> names;
     while (!path.empty()) {
-        const std::string_view name = path.substr(0, path.find('/'));
-        if (!name.empty() && name != ".") names.push_back(name);
-        path.remove_prefix(std::min(path.size(), name.size() + 1));
+        if (const std::string_view name = kit::take_name(path); !name.empty() && name != ".") names.push_back(name);
     }
     return names;
 }

@@ -32,4 +32,8 @@ auto trying_to(std::string_view verb, std::string_view name, Operation operation
     }
 }
 
+inline kerf_stat stat_of(const Place& place) {
+    return trying_to("reach", place.shown, [&] { return place.location.stat(); });
+}
+
 }  // namespace kerf::host

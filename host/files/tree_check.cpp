@@ -50,7 +50,7 @@ void search_for_denied(Filesystem& files, const Place& from, const Place* to, co
 
 void check_tree(Filesystem& files, const Place& from, const Place* to, bool removes,
                 const std::function<void()>& keep_going) {
-    const bool is_folder = trying_to("reach", from.shown, [&] { return from.location.stat(); }).kind == KERF_FOLDER;
+    const bool is_folder = stat_of(from).kind == KERF_FOLDER;
     if (removes) {
         require_no_root_within(files, from);
         files.require_writable(from);

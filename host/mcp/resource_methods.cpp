@@ -71,7 +71,11 @@ void change_subscription(Server& server, const Origin& origin, const Message& re
     const std::string_view uri = request.text_param("uri");
     const auto subscription = origin.client->legacy_subscription(server.resources());
     const bool subscribing = request.method == "resources/subscribe";
-    subscribing ? subscription->add(uri) : subscription->remove(uri);
+    if (subscribing) {
+        subscription->add(uri);
+    } else {
+        subscription->remove(uri);
+    }
     origin.outlet->respond(result_text(request.id, {}, false));
     if (subscribing) subscription->catch_up(uri);
 }

@@ -49,13 +49,13 @@ std::string bundled_plugin_folder() {
 
 Library open_library(const std::string& file) {
     Library library{fs::path(file).stem(), file};
-    const kerf_sink problem = sink_into(library.problem);
-    guarded(&problem, [&] {
+    const auto read_descriptor = [&] {
         library.descriptor = adopt(&load_descriptor(file));
         for (size_t index = 0; index < library.descriptor.option_count; ++index) {
             library.options.push_back(adopt(library.descriptor.options, index));
         }
-    });
+    };
+    library.problem = failure_of(read_descriptor).value_or("");
     return library;
 }
 

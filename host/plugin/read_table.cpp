@@ -11,7 +11,7 @@ namespace {
 
 kerf_stat stat_of(const kerf_path& path) {
     const std::lock_guard lock(path.mutex);
-    if (!path.stat) path.stat = trying_to("reach", path.place.shown, [&] { return path.place.location.stat(); });
+    if (!path.stat) path.stat = host::stat_of(path.place);
     return *path.stat;
 }
 

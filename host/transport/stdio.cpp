@@ -77,7 +77,11 @@ public:
                 oversized_.emplace().feed(line_);
                 std::string().swap(line_);
             }
-            oversized_ ? oversized_->feed(part) : void(line_ += part);
+            if (oversized_) {
+                oversized_->feed(part);
+            } else {
+                line_ += part;
+            }
             if (part.size() == bytes.size()) return;
             bytes.remove_prefix(part.size() + 1);
             end_line(origin);
@@ -87,8 +91,7 @@ public:
     void end_line(const Origin& origin) {
         const std::string line = std::exchange(line_, {});
         // Some shells and editors put a BOM before the first message.
-        const std::string_view text =
-            std::string_view(line).substr(line.starts_with(kit::utf8_bom) ? kit::utf8_bom.size() : 0);
+        const std::string_view text = kit::without_bom(line);
         if (oversized_) origin.outlet->respond(Dispatcher::oversized(oversized_->id()));
         if (text.find_first_not_of(" \t\r") != std::string_view::npos) dispatcher_.receive(text, origin);
         oversized_.reset();

@@ -32,7 +32,8 @@ struct Read {
 
     void call(Call& call, const Args& args) const {
         const Path file = call.files().existing(args.path);
-        args.type == Type::media ? read_media(call, file) : read_text(call, file, args);
+        if (args.type == Type::media) return read_media(call, file);
+        read_text(call, file, args);
     }
 
     static void read_media(const Call& call, const Path& file) {

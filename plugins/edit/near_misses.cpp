@@ -106,18 +106,18 @@ std::vector<NearMiss> near_misses(const kit::Lines& file, std::span<const std::s
     misses.resize(std::min(misses.size(), places_to_report));
 
     for (NearMiss& miss : misses) {
-        miss.why = "the file ends before old_text does";
         for (size_t offset = 0; offset < miss.count; ++offset) {
             const auto found =
                 difference(wanted[offset], file[miss.first + offset], offset == 0, offset + 1 == wanted.size());
             if (!found) continue;
             // Blanks alone would not have stopped a match of whole lines, so a later difference says more.
-            if (miss.why.starts_with("the file") || !found->only_blanks) {
+            if (miss.why.empty() || !found->only_blanks) {
                 miss.differing = miss.first + offset;
                 miss.why = found->why;
             }
             if (!found->only_blanks) break;
         }
+        if (miss.why.empty()) miss.why = "the file ends before old_text does";
     }
     return misses;
 }

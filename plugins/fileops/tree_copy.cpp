@@ -22,8 +22,12 @@ TreeCopy::TreeCopy(const Call& call, Path from, const Path& to, Purpose purpose)
 
 void TreeCopy::run() {
     try {
-        std::string buffer;
-        from_.kind() == KERF_FOLDER ? copy_folder() : copy_entry(buffer, from_, "", "", from_.kind());
+        if (from_.kind() == KERF_FOLDER) {
+            copy_folder();
+        } else {
+            std::string buffer;
+            copy_entry(buffer, from_, "", "", from_.kind());
+        }
         if (moving_) sync();
         call_.stop_if_cancelled();
         tree_.install(temporary_, to_);
@@ -113,7 +117,8 @@ void TreeCopy::sync() const {
 
 void TreeCopy::discard() const {
     const uint32_t kind = temporary_.below("").kind();
-    if (kind != KERF_FOLDER) return kind == KERF_ABSENT ? void() : tree_.remove(temporary_, false);
+    if (kind == KERF_ABSENT) return;
+    if (kind != KERF_FOLDER) return tree_.remove(temporary_, false);
     // Without the traversal, which would stop at once in a cancelled call.
     std::vector<std::string> folders{""};
     for (size_t index = 0; index < folders.size(); ++index) {
@@ -132,14 +137,14 @@ void TreeCopy::discard() const {
 std::string TreeCopy::remove_source() {
     std::string first_reason;
     const auto remove = [&](const Copied& copied) {
-        const kerf_sink reason = sink_into(first_reason);
-        guarded(first_reason.empty() ? &reason : nullptr, [&] {
+        const auto reason = failure_of([&] {
             const Path path = from_.below(copied.relative);
             if (copied.kind != KERF_FOLDER &&
                 (path.stat().bytes != copied.bytes || path.stat().modified != copied.attributes.modified))
                 throw Error(kit::quote_name(path.shown()) + " changed during the move.");
             tree_.remove(path, copied.kind == KERF_FOLDER);
         });
+        if (reason && first_reason.empty()) first_reason = *reason;
     };
     std::for_each(others_.begin(), others_.end(), remove);
     std::for_each(folders_.rbegin(), folders_.rend(), remove);

@@ -36,8 +36,12 @@ std::shared_ptr<Store> StateFolder::existing_store() {
 
 std::shared_ptr<Store> StateFolder::replace(const std::shared_ptr<Store>& failed, const DatabaseError& failure) {
     const std::lock_guard lock(mutex_);
-    if (store_ == failed && failed->on_disk())
-        failure.is_corruption() ? open(&failure) : keep_in_memory(failure.what());
+    if (store_ != failed || !failed->on_disk()) return store_;
+    if (failure.is_corruption()) {
+        open(&failure);
+    } else {
+        keep_in_memory(failure.what());
+    }
     return store_;
 }
 

@@ -34,7 +34,7 @@ struct SignedFile {
     uint64_t inode = 0;
     int64_t changed = 0;
     std::unique_ptr<Watcher::Watch> watch;  // while there are any to spare
-    Allowance::Lease memory;
+    kit::Allowance::Share memory;
 };
 
 struct Entry {
@@ -95,7 +95,7 @@ struct Folder {
     kit::RuleFiles rule_files;
     bool has_unwatched_rules = false;  // such as .git/info/exclude, which every query reads again
     std::unique_ptr<Watcher::Watch> watch;
-    Allowance::Lease memory;
+    kit::Allowance::Share memory;
 };
 
 }  // namespace kerf::indexing

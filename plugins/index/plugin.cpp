@@ -1,8 +1,8 @@
 // The index service: which trees are kept, and which of them a query goes to.
-#include <charconv>
 #include <list>
 
 #include "keeper.hpp"
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/names.hpp"
 #include "selection.hpp"
 
@@ -16,11 +16,9 @@ constexpr size_t most_trees = 8;
 
 size_t memory_option(const Host& host) {
     const std::string_view text = host.option("index-memory");
-    uint32_t mebibytes = 0;
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), mebibytes);
-    if (fault != std::errc() || end != text.data() + text.size())
-        throw Error("--index-memory takes a whole number of MiB, not " + kit::quote_name(text) + '.');
-    return size_t{mebibytes} << 20U;
+    const auto mebibytes = kit::parse_number<uint32_t>(text);
+    if (!mebibytes) throw Error("--index-memory takes a whole number of MiB, not " + kit::quote_name(text) + '.');
+    return size_t{*mebibytes} << 20U;
 }
 
 /// The tree's thread has low priority, so on a busy machine it may be slow to let go. A search then goes without.
@@ -57,10 +55,10 @@ private:
     static void walked(void* context, kerf_call* call, const kerf_path* start, uint64_t entries) {
         auto& self = *static_cast<Service*>(context);
         if (entries < fewest_entries || self.memory_ == 0) return;
-        std::string reason;
-        const kerf_sink sink = sink_into(reason);
-        if (guarded(&sink, [&] { self.consider(Call(self.host_, call), self.own_copy(start)); }) != KERF_OK)
-            guarded(nullptr, [&] { self.host_.log(KERF_LOG_INFO, "A tree cannot be indexed: " + reason); });
+        guarded(nullptr, [&] {
+            if (const auto reason = failure_of([&] { self.consider(Call(self.host_, call), self.own_copy(start)); }))
+                self.host_.log(KERF_LOG_INFO, "A tree cannot be indexed: " + *reason);
+        });
     }
 
     Path own_copy(const kerf_path* path) const {

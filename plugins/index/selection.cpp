@@ -28,9 +28,7 @@ Wanted wanted_by(const kerf_index_query& query) {
 Folder* descend(Tree& tree, const Tree::Access& access, std::string_view relative) {
     for (Folder* folder = &tree.root(); folder != nullptr && tree.refresh(access, *folder);) {
         if (relative.empty()) return folder;
-        const std::string_view name = relative.substr(0, relative.find('/'));
-        relative.remove_prefix(std::min(relative.size(), name.size() + 1));
-        const Entry* entry = folder->find(name);
+        const Entry* entry = folder->find(kit::take_name(relative));
         folder = entry != nullptr ? entry->folder.get() : nullptr;
     }
     return nullptr;

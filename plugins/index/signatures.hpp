@@ -4,8 +4,8 @@
 #include <memory>
 #include <optional>
 
-#include "allowance.hpp"
 #include "grams.hpp"
+#include "kerf/kit/allowance.hpp"
 
 namespace kerf::indexing {
 
@@ -20,7 +20,7 @@ public:
     /// A group's number times `lanes`, plus the lane.
     using Slot = uint32_t;
 
-    explicit Signatures(Allowance& memory) : memory_(memory) {}
+    explicit Signatures(kit::Allowance& memory) : memory_(memory) {}
 
     /// Nothing if memory is used up. `owner` is what match() reports.
     std::optional<Slot> add(std::span<const uint8_t> bits, void* owner);
@@ -42,13 +42,13 @@ private:
     };
     struct Holders {
         std::array<void*, lanes> owners;
-        Allowance::Lease memory;
+        kit::Allowance::Share memory;
     };
 
     std::optional<uint32_t> group_with_room(size_t width);
     void narrow(std::vector<uint32_t>& alive, std::span<const Gram> grams) const;
 
-    Allowance& memory_;
+    kit::Allowance& memory_;
     std::vector<Group> groups_;
     std::vector<Holders> holders_;  // of each group; apart, so that a query runs through little memory
     /// By the power of two that is their width, a group that had room when last seen.

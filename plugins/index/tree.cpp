@@ -138,11 +138,9 @@ void Tree::apply(const Watcher::Event& event) {
 Folder& Tree::toward(std::string_view relative) {
     Folder* folder = &root_;
     while (!relative.empty()) {
-        const std::string_view name = relative.substr(0, relative.find('/'));
-        const Entry* entry = folder->find(name);
+        const Entry* entry = folder->find(kit::take_name(relative));
         if (entry == nullptr || !entry->folder) break;
         folder = entry->folder.get();
-        relative.remove_prefix(std::min(relative.size(), name.size() + 1));
     }
     return *folder;
 }
@@ -150,7 +148,8 @@ Folder& Tree::toward(std::string_view relative) {
 void Tree::read(const Access& access, Folder& folder) {
     // The watch comes first, so that no change falls between the two.
     folder.watch = watcher_.watch(kit::join_path(top_, folder.relative), folder);
-    folder.watch ? list(access, folder) : folder.reset(State::declined);
+    if (!folder.watch) return folder.reset(State::declined);
+    list(access, folder);
 }
 
 bool Tree::refresh(const Access& access, Folder& folder) {

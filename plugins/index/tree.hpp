@@ -11,7 +11,7 @@ namespace kerf::indexing {
 struct Allowances {
     explicit Allowances(size_t bytes) : memory(bytes) {}
 
-    Allowance memory;
+    kit::Allowance memory;
     WatchAllowances watches;
 };
 
@@ -46,7 +46,7 @@ public:
     Folder& toward(std::string_view relative);
     Signatures& signatures() { return signatures_; }
     Watcher& watcher() { return watcher_; }
-    Allowance& memory() { return memory_; }
+    kit::Allowance& memory() { return memory_; }
 
     /// Whether there may be new work for the background since this was last asked.
     bool take_news() { return std::exchange(has_news_, false); }
@@ -67,7 +67,7 @@ private:
 
     const Host& host_;
     const std::string top_;
-    Allowance& memory_;
+    kit::Allowance& memory_;
     Watcher watcher_;
     MountPoints mounts_;
     Signatures signatures_;

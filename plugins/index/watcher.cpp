@@ -43,13 +43,13 @@ std::unique_ptr<Watcher::Watch> Watcher::watch(const std::string& path, SignedFi
     return add(path, IN_ATTRIB, watches_.files, {nullptr, &file});
 }
 
-std::unique_ptr<Watcher::Watch> Watcher::add(const std::string& path, uint32_t mask, Allowance& allowance,
+std::unique_ptr<Watcher::Watch> Watcher::add(const std::string& path, uint32_t mask, kit::Allowance& allowance,
                                              Target target) {
-    Allowance::Lease lease = allowance.take(1);
-    if (!lease) return nullptr;
+    kit::Allowance::Share share = allowance.take(1);
+    if (!share) return nullptr;
     const int number = inotify_add_watch(inotify_.get(), path.c_str(), mask | IN_DONT_FOLLOW | IN_MASK_ADD);
     if (number < 0 || !targets_.emplace(number, target).second) return nullptr;
-    return std::make_unique<Watch>(*this, number, std::move(lease));
+    return std::make_unique<Watch>(*this, number, std::move(share));
 }
 
 void Watcher::take_events(const std::function<void(const Event&)>& receive) {

@@ -5,8 +5,8 @@
 #include <string>
 #include <unordered_map>
 
-#include "allowance.hpp"
 #include "kerf/cpp/descriptor.hpp"
+#include "kerf/kit/allowance.hpp"
 
 namespace kerf::indexing {
 
@@ -21,8 +21,8 @@ struct WatchAllowances {
 
     static size_t read_limit();
 
-    Allowance folders;
-    Allowance files;
+    kit::Allowance folders;
+    kit::Allowance files;
 };
 
 /// Tells of changes in folders, by inotify. For one thread at a time.
@@ -31,14 +31,14 @@ public:
     /// Lasts as long as the watch should.
     class Watch {
     public:
-        Watch(Watcher& watcher, int number, Allowance::Lease lease)
-            : watcher_(watcher), number_(number), lease_(std::move(lease)) {}
+        Watch(Watcher& watcher, int number, kit::Allowance::Share share)
+            : watcher_(watcher), number_(number), share_(std::move(share)) {}
         ~Watch();
 
     private:
         Watcher& watcher_;
         int number_;
-        Allowance::Lease lease_;
+        kit::Allowance::Share share_;
     };
 
     enum class Change {
@@ -74,7 +74,7 @@ private:
         SignedFile* file;
     };
 
-    std::unique_ptr<Watch> add(const std::string& path, uint32_t mask, Allowance& allowance, Target target);
+    std::unique_ptr<Watch> add(const std::string& path, uint32_t mask, kit::Allowance& allowance, Target target);
 
     WatchAllowances& watches_;
     Fd inotify_;

@@ -1,9 +1,9 @@
 #include "address.hpp"
 
 #include <cctype>
-#include <charconv>
 
 #include "kerf/cpp/boundary.hpp"
+#include "kerf/kit/ascii.hpp"
 
 namespace kerf::sftp {
 namespace {
@@ -20,10 +20,8 @@ bool is_plain(std::string_view name, std::string_view punctuation) {
 }
 
 std::string port_in(std::string_view text) {
-    uint16_t port = 0;
-    const auto [end, fault] = std::from_chars(text.data(), text.data() + text.size(), port);
-    if (fault != std::errc() || end != text.data() + text.size() || port == 0)
-        refuse("its port is not a number from 1 to 65535");
+    const uint16_t port = kit::parse_number<uint16_t>(text).value_or(0);
+    if (port == 0) refuse("its port is not a number from 1 to 65535");
     return std::to_string(port);
 }
 

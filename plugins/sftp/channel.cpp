@@ -66,7 +66,11 @@ std::string last_error(LIBSSH2_SESSION* session) {
 Channel::Channel(const Route& route, const Deadline& deadline) {
     static const int started = libssh2_init(0);
     if (started != 0) throw Error("libssh2 cannot start");
-    route.proxy ? void(proxy_.emplace(*route.proxy)) : void(direct_ = connect_directly(route, deadline));
+    if (route.proxy) {
+        proxy_.emplace(*route.proxy);
+    } else {
+        direct_ = connect_directly(route, deadline);
+    }
     session_ = {libssh2_session_init_ex(nullptr, nullptr, nullptr, this), [this](LIBSSH2_SESSION* session) {
                     // Else libssh2 would wait for the server's farewell.
                     shutdown(socket(), SHUT_RDWR);

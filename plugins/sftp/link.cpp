@@ -13,8 +13,8 @@ struct Outcome {
 
 Outcome try_to_connect(const Route& route, const Deadline& deadline) {
     Outcome outcome;
-    const kerf_sink reason = sink_into(outcome.reason);
-    guarded(&reason, [&] { outcome.connection = std::make_shared<Connection>(route, deadline); });
+    outcome.reason =
+        failure_of([&] { outcome.connection = std::make_shared<Connection>(route, deadline); }).value_or("");
     return outcome;
 }
 
@@ -34,10 +34,14 @@ std::shared_ptr<Connection> Link::connect(const Deadline& deadline) const {
     std::packaged_task<Outcome(const Route&, const Deadline&)> task(try_to_connect);
     std::future<Outcome> future = task.get_future();
     std::thread thread(std::move(task), route_, deadline);
-    const bool in_time = future.wait_until(deadline.end() + grace) == std::future_status::ready;
-    in_time ? thread.join() : thread.detach();
-    const Outcome outcome =
-        in_time ? future.get() : Outcome{nullptr, deadline.missed_by("the name server or the SSH agent").what()};
+    Outcome outcome;
+    if (future.wait_until(deadline.end() + grace) == std::future_status::ready) {
+        thread.join();
+        outcome = future.get();
+    } else {
+        thread.detach();
+        outcome.reason = deadline.missed_by("the name server or the SSH agent").what();
+    }
     if (outcome.connection) return outcome.connection;
     throw unreachable(
         outcome.reason +

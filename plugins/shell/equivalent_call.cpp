@@ -3,9 +3,9 @@
 #include <boost/json/array.hpp>
 #include <boost/json/object.hpp>
 #include <boost/json/serialize.hpp>
-#include <charconv>
 #include <map>
 
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/names.hpp"
 #include "kerf/kit/utf8.hpp"
 
@@ -23,9 +23,8 @@ void expect(bool common) {
 }
 
 int64_t number(std::string_view text) {
-    int64_t value = 0;
-    const auto parsed = std::from_chars(text.begin(), text.end(), value);
-    expect(parsed.ec == std::errc() && parsed.ptr == text.end() && value > 0);
+    const int64_t value = kit::parse_number<int64_t>(text).value_or(0);
+    expect(value > 0);
     return value;
 }
 

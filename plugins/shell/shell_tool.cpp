@@ -50,7 +50,11 @@ void ShellTool::call(Call& call, const Args& args) const {
 
     const Excerpt output = news_of(call, *job);
     const bool left_processes = !job->is_gone();
-    output.whole && !left_processes ? jobs->forget(job) : jobs->publish_ended(*job);
+    if (output.whole && !left_processes) {
+        jobs->forget(job);
+    } else {
+        jobs->publish_ended(*job);
+    }
     if (left_processes && can_follow_up(call)) {
         call.hint(
             fmt::format("What it left in the background lives until the session ends or `job` kills {}. Its later "

@@ -74,7 +74,11 @@ void Transcript::store_block(Part& part) {
             std::ssize(rows))
             throw system_error();
     });
-    stored == KERF_OK ? part.blocks.push_back(block) : spare_slots_.push_back(block.slot);
+    if (stored == KERF_OK) {
+        part.blocks.push_back(block);
+    } else {
+        spare_slots_.push_back(block.slot);
+    }
     part.stored_rows += block.count;
     part.newest.erase(0, block.bytes);
 }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "kerf/cpp/boundary.hpp"
+#include "kerf/kit/ascii.hpp"
 #include "transport/http/address.hpp"
 
 namespace kerf::host::http {
@@ -14,7 +15,7 @@ struct WebOrigin {
         if (end == 0 || end == std::string_view::npos) return std::nullopt;
         const auto authority = Authority::parse(text.substr(end + 3));
         if (!authority) return std::nullopt;
-        WebOrigin origin{lower_case(text.substr(0, end)), *authority};
+        WebOrigin origin{kit::lower_case(text.substr(0, end)), *authority};
         if (origin.is_web() && authority->port == (origin.scheme == "http" ? 80 : 443)) origin.authority.port.reset();
         return origin;
     }
@@ -89,7 +90,7 @@ bool Access::allows_host(std::string_view text) const {
 bool Access::is_authorized(std::string_view credentials) const {
     constexpr std::string_view scheme = "bearer ";
     const size_t start = credentials.find_first_not_of(' ', scheme.size());
-    return start != std::string_view::npos && lower_case(credentials.substr(0, scheme.size())) == scheme &&
+    return start != std::string_view::npos && kit::lower_case(credentials.substr(0, scheme.size())) == scheme &&
            equals_secret(credentials.substr(start), token_);
 }
 

@@ -2,9 +2,7 @@
 
 #include <arpa/inet.h>
 
-#include <charconv>
-
-#include "transport/http/exchange.hpp"
+#include "kerf/kit/ascii.hpp"
 
 namespace kerf::host::http {
 
@@ -12,7 +10,7 @@ std::optional<Authority> Authority::parse(std::string_view text) {
     const bool bracketed = text.starts_with('[');
     const size_t end = text.find(bracketed ? ']' : ':');
     if (bracketed && end == std::string_view::npos) return std::nullopt;
-    Authority parsed{lower_case(bracketed ? text.substr(1, end - 1) : text.substr(0, end)), {}};
+    Authority parsed{kit::lower_case(bracketed ? text.substr(1, end - 1) : text.substr(0, end)), {}};
     if (parsed.host.empty() || bracketed != (parsed.host.find(':') != std::string::npos) ||
         parsed.host.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_:%") != std::string::npos) {
         return std::nullopt;
@@ -20,9 +18,8 @@ std::optional<Authority> Authority::parse(std::string_view text) {
 
     const std::string_view rest = text.substr(parsed.host.size() + (bracketed ? 2 : 0));
     if (rest.empty()) return parsed;
-    const char* last = rest.data() + rest.size();
-    const auto number = std::from_chars(rest.data() + 1, last, parsed.port.emplace());
-    if (!rest.starts_with(':') || number.ec != std::errc() || number.ptr != last) return std::nullopt;
+    parsed.port = kit::parse_number<uint16_t>(rest.substr(1));
+    if (!rest.starts_with(':') || !parsed.port) return std::nullopt;
     return parsed;
 }
 

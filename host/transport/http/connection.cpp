@@ -1,6 +1,7 @@
 // A connection's requests and time-outs. Its responses are in connection_output.cpp.
 #include "transport/http/connection.hpp"
 
+#include "kerf/kit/ascii.hpp"
 #include "transport/http/connections.hpp"
 #include "transport/http/endpoint.hpp"
 
@@ -38,7 +39,7 @@ void Connection::parse() {
         input_.erase(0, input_.find_first_not_of("\r\n"));
         if (input_.empty()) return;
         turn_ = std::make_unique<Turn>();
-        turn_->body_share = Allowance::Share(all_.endpoint().large_bodies());
+        turn_->body_share = kit::Allowance::Share(all_.endpoint().large_bodies());
         enter(Phase::reading);
     }
     if (phase_ != Phase::reading) return;
@@ -67,7 +68,7 @@ void Connection::admit() {
     turn_->cors_headers = all_.endpoint().access().cors_headers(request);
     all_.endpoint().admit(request, peer_);
     turn_->parser.require_fit_body();
-    if (turn_->parser.understands_chunks() && lower_case(request.header("expect").value_or("")) == "100-continue")
+    if (turn_->parser.understands_chunks() && kit::lower_case(request.header("expect").value_or("")) == "100-continue")
         write("HTTP/1.1 100 Continue\r\n\r\n");
 }
 

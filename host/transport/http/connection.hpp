@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "transport/http/allowance.hpp"
+#include "kerf/kit/allowance.hpp"
 #include "transport/http/limits.hpp"
 #include "transport/http/socket.hpp"
 #include "transport/http/wire.hpp"
@@ -41,7 +41,7 @@ private:
     /// What lasts from a request's first byte to its response's last.
     struct Turn {
         RequestParser parser = {};
-        Allowance::Share body_share = {};
+        kit::Allowance::Share body_share = {};
         std::string cors_headers = {};
         std::function<void(Interruption)> watcher = {};
         bool keeps_alive = false;

@@ -46,7 +46,7 @@ private:
     const std::weak_ptr<Connection> connection_;
     const uint64_t turn_;
     const Courier courier_;
-    const Allowance::Share body_share_;  // the call keeps its arguments until it is answered
+    const kit::Allowance::Share body_share_;  // the call keeps its arguments until it is answered
 };
 
 void Connection::serve() {
@@ -102,7 +102,11 @@ void Connection::end_stream() {
 
 void Connection::write(std::string bytes) {
     all_.unsent_grows(bytes.size(), *this);
-    queued_.empty() ? queued_.swap(bytes) : void(queued_ += bytes);
+    if (queued_.empty()) {
+        queued_.swap(bytes);
+    } else {
+        queued_ += bytes;
+    }
     if (sending_.empty()) flush();
 }
 

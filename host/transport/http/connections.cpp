@@ -26,7 +26,8 @@ void Connections::add(std::unique_ptr<Socket> socket, std::string peer) {
     }
     const auto connection = std::make_shared<Connection>(*this, std::move(socket), std::move(peer));
     open_.insert(connection);
-    open_.size() > limit_ ? connection->refuse({Status::unavailable, reason()}) : connection->read();
+    if (open_.size() > limit_) return connection->refuse({Status::unavailable, reason()});
+    connection->read();
 }
 
 void Connections::for_each(const std::function<void(Connection&)>& act) const {

@@ -1,6 +1,7 @@
 #include "transport/http/endpoint.hpp"
 
 #include "kerf/cpp/boundary.hpp"
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/utf8.hpp"
 #include "log.hpp"
 #include "transport/http/modern_headers.hpp"
@@ -11,7 +12,7 @@ namespace {
 constexpr std::string_view session_header = "mcp-session-id";
 
 bool accepts_streams(const HttpRequest& request) {
-    const std::string accepted = lower_case(request.header("accept").value_or("*/*"));
+    const std::string accepted = kit::lower_case(request.header("accept").value_or("*/*"));
     const auto has = [&](std::string_view type) { return accepted.find(type) != std::string::npos; };
     return has("text/event-stream") || has("text/*") || has("*/*");
 }
@@ -22,7 +23,7 @@ bool accepts_streams(const HttpRequest& request) {
 struct Endpoint::Post {
     /// Calls `send` with the origin of the message, and from then on acts on what interrupts the request.
     template <class Send>
-    void dispatch(const std::shared_ptr<Client>& client, Allowance::Share share, Send send) {
+    void dispatch(const std::shared_ptr<Client>& client, kit::Allowance::Share share, Send send) {
         const auto outlet = std::make_shared<PostOutlet>(responder, manner, std::move(share));
         send(Origin{client, outlet, request.arrival});
         responder->watch([client, outlet, modern = manner.modern](Interruption interruption) {
@@ -85,8 +86,7 @@ void Endpoint::route(const HttpRequest& request, const std::shared_ptr<Responder
 void Endpoint::post(Post& post) {
     json::value value;
     try {
-        const std::string_view body = post.request.body;
-        value = parse_message(body.substr(body.starts_with(kit::utf8_bom) ? kit::utf8_bom.size() : 0));
+        value = parse_message(kit::without_bom(post.request.body));
     } catch (const Fault&) {
         post.manner.id = readable_id(post.request.body);
         throw;
@@ -97,7 +97,8 @@ void Endpoint::post(Post& post) {
     Message message(std::move(value));
     if (!message.is_request()) post.manner.id = nullptr;
     post.manner.modern = message.modern = message.modern || post.manner.modern;
-    message.modern ? post_modern(post, message) : post_legacy(post, message);
+    if (message.modern) return post_modern(post, message);
+    post_legacy(post, message);
 }
 
 void Endpoint::post_modern(Post& post, Message& message) {
@@ -112,7 +113,7 @@ void Endpoint::post_modern(Post& post, Message& message) {
 
 void Endpoint::post_legacy(Post& post, Message& message) {
     // A cancellation must get through when nothing else does.
-    Allowance::Share share = take_requests(message.is_request() ? 1 : 0);
+    kit::Allowance::Share share = take_requests(message.is_request() ? 1 : 0);
     Sessions::Legacy session;
     if (message.is_request() && message.method == "initialize") {
         message.text_param("protocolVersion");  // a handshake that fails must leave no session behind
@@ -145,14 +146,14 @@ Sessions::Legacy Endpoint::session_of(const HttpRequest& request) {
     return std::move(*session);
 }
 
-Allowance::Share Endpoint::take_stream() {
-    Allowance::Share share(streams_);
+kit::Allowance::Share Endpoint::take_stream() {
+    kit::Allowance::Share share(streams_);
     if (!share.grow_to(1)) throw Refusal{Status::unavailable, "Too many event streams are open. Try again later."};
     return share;
 }
 
-Allowance::Share Endpoint::take_requests(size_t count) {
-    Allowance::Share share(unanswered_);
+kit::Allowance::Share Endpoint::take_requests(size_t count) {
+    kit::Allowance::Share share(unanswered_);
     if (!share.grow_to(count))
         throw Refusal{Status::unavailable, "The limit is 4,096 unanswered requests. Try again later."};
     return share;

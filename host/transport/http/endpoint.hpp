@@ -15,7 +15,7 @@ public:
 
     const Access& access() const { return access_; }
     Sessions& sessions() { return sessions_; }
-    Allowance& large_bodies() { return large_bodies_; }
+    kit::Allowance& large_bodies() { return large_bodies_; }
 
     /// Judges a request by its head. Throws Refusal.
     void admit(const HttpRequest& request, const std::string& peer) const;
@@ -31,13 +31,13 @@ private:
     void post_legacy(Post& post, Message& message);
     void post_batch(Post& post, json::array& messages);
     Sessions::Legacy session_of(const HttpRequest& request);
-    Allowance::Share take_stream();
-    Allowance::Share take_requests(size_t count);
+    kit::Allowance::Share take_stream();
+    kit::Allowance::Share take_requests(size_t count);
 
     const Access access_;
-    Allowance streams_;
-    Allowance unanswered_{max_unanswered_requests};
-    Allowance large_bodies_{max_large_body_bytes_in_all};
+    kit::Allowance streams_;
+    kit::Allowance unanswered_{max_unanswered_requests};
+    kit::Allowance large_bodies_{max_large_body_bytes_in_all};
     Sessions sessions_;
     Dispatcher dispatcher_;
     /// Parsing 32 MiB takes too long for the network's thread, and too much memory for several at once.

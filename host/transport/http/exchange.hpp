@@ -12,7 +12,10 @@ namespace kerf::host::http {
 
 struct HttpRequest {
     /// `name` is in lower case.
-    std::optional<std::string_view> header(std::string_view name) const;
+    std::optional<std::string_view> header(std::string_view name) const {
+        const auto found = headers.find(name);
+        return found != headers.end() ? std::optional<std::string_view>(found->second) : std::nullopt;
+    }
 
     std::string method = {};
     std::string target = {};
@@ -66,7 +69,5 @@ public:
     /// `watcher` runs on the network's thread for what happens, or has happened, before the response is complete.
     virtual void watch(std::function<void(Interruption)> watcher) = 0;
 };
-
-std::string lower_case(std::string_view text);
 
 }  // namespace kerf::host::http

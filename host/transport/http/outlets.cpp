@@ -51,7 +51,7 @@ void PostOutlet::finish(Status status, std::string message) {
     responder->end_stream();
 }
 
-void EventStreams::open(const std::shared_ptr<Responder>& responder, Allowance::Share share) {
+void EventStreams::open(const std::shared_ptr<Responder>& responder, kit::Allowance::Share share) {
     const std::lock_guard lock(mutex_);
     responder->begin_stream();
     for (std::string& message : std::exchange(waiting_, {})) responder->send_event(std::move(message));

@@ -5,9 +5,9 @@
 #include <mutex>
 #include <vector>
 
+#include "kerf/kit/allowance.hpp"
 #include "mcp/message.hpp"
 #include "mcp/outlet.hpp"
-#include "transport/http/allowance.hpp"
 #include "transport/http/exchange.hpp"
 
 namespace kerf::host::http {
@@ -26,7 +26,7 @@ public:
     };
 
     /// `share` is held until the response.
-    PostOutlet(std::shared_ptr<Responder> responder, Manner manner, Allowance::Share share)
+    PostOutlet(std::shared_ptr<Responder> responder, Manner manner, kit::Allowance::Share share)
         : responder_(std::move(responder)), manner_(std::move(manner)), share_(std::move(share)) {}
 
     void notify(std::string message) override;
@@ -42,7 +42,7 @@ private:
     std::mutex mutex_;
     std::shared_ptr<Responder> responder_;  // null once it has responded
     const Manner manner_;
-    Allowance::Share share_;
+    kit::Allowance::Share share_;
     bool streaming_ = false;
     bool server_stops_ = false;
 };
@@ -51,7 +51,7 @@ private:
 class EventStreams : public Outlet, public std::enable_shared_from_this<EventStreams> {
 public:
     /// `share` is held while the stream is open.
-    void open(const std::shared_ptr<Responder>& responder, Allowance::Share share);
+    void open(const std::shared_ptr<Responder>& responder, kit::Allowance::Share share);
     void close_all();
     bool any_open() const;
 
@@ -61,7 +61,7 @@ public:
 private:
     struct Stream {
         std::shared_ptr<Responder> responder;
-        Allowance::Share share;
+        kit::Allowance::Share share;
     };
 
     void close(const std::shared_ptr<Responder>& responder);

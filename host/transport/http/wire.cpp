@@ -7,6 +7,7 @@
 #include <boost/beast/http/status.hpp>
 #include <ctime>
 
+#include "kerf/kit/ascii.hpp"
 #include "mcp/dispatcher.hpp"
 #include "transport/http/limits.hpp"
 
@@ -43,7 +44,7 @@ private:
     }
     void on_field_impl(beast::http::field, Text name, Text value, Failure&) override {
         if (is_header_done()) return;  // a trailer comes after the checks
-        const auto [header, is_new] = request.headers.try_emplace(lower_case(name));
+        const auto [header, is_new] = request.headers.try_emplace(kit::lower_case(name));
         header->second.append(is_new ? "" : ", ").append(value);
     }
     size_t on_body_impl(Text bytes, Failure&) override {
@@ -89,7 +90,8 @@ bool RequestParser::keeps_alive() const { return understands_chunks() && parser_
 bool RequestParser::understands_chunks() const { return parser_->version >= 11; }
 
 void RequestParser::require_fit_body() const {
-    if (const auto coding = parser_->request.header("transfer-encoding"); coding && lower_case(*coding) != "chunked")
+    if (const auto coding = parser_->request.header("transfer-encoding");
+        coding && kit::lower_case(*coding) != "chunked")
         throw Refusal{Status::bad_request, "Send the body with Content-Length, or chunked."};
     if (parser_->content_length().value_or(0) > max_message_bytes) throw too_large();
 }

@@ -13,10 +13,6 @@
 
 #define KERF_BACKEND_SERVICE(scheme) "backend:" scheme
 
-/* A kerf_status: the machine does not answer, or lets no one in. The host does not ask it again until a new call
- * arrives, so a call waits for it only once. */
-enum { KERF_UNREACHABLE = 9 };
-
 /* One file system. It lives, with all that it points to, until the plugin stops. */
 typedef struct kerf_machine {
     uint32_t size;

@@ -42,7 +42,10 @@ enum {
     KERF_DENIED = 5,    /* the server's policy refuses */
     KERF_CANCELLED = 6,
     KERF_UNSUPPORTED = 7, /* not possible this way, such as a rename across file systems */
-    KERF_NOT_EMPTY = 8
+    KERF_NOT_EMPTY = 8,
+    /* Another machine does not answer, or lets no one in. The host does not ask it again until a new call arrives, so
+     * a call waits for it only once. */
+    KERF_UNREACHABLE = 9
 };
 
 /* One tool call. It is valid until the tool's function returns. */

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <exception>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -85,6 +86,15 @@ kerf_status guarded(const kerf_sink* error, Body&& body) noexcept {
         put(error, "An exception of an unknown type was thrown.");
     }
     return KERF_FAILED;
+}
+
+/// The message of what `body` throws, if it does.
+template <class Body>
+std::optional<std::string> failure_of(Body&& body) {
+    std::string message;
+    const kerf_sink error = sink_into(message);
+    if (guarded(&error, std::forward<Body>(body)) == KERF_OK) return std::nullopt;
+    return message;
 }
 
 /// Lends a lambda to the other side as a function and its context. An exception waits here for rethrow().

@@ -114,8 +114,8 @@ Splice splice_for(const Lines& lines, Span span, std::string_view replacement) {
     }
 
     const auto begin = static_cast<size_t>(removed.data() - lines.text().data());
+    if (added.find('\n') == std::string_view::npos) return {begin, begin + removed.size(), std::string(added)};
     Splice splice{begin, begin + removed.size(), ""};
-    if (added.find('\n') == std::string_view::npos) return splice.text = added, splice;
 
     size_t place = lines.index_at(begin);
     const bool lands_between_lines =

@@ -32,7 +32,7 @@ GlobRule GlobRule::parse(std::string_view line, Glob::Syntax syntax) {
 }
 
 IgnoreRules::IgnoreRules(std::string_view text) {
-    if (text.starts_with(utf8_bom)) text.remove_prefix(utf8_bom.size());
+    text = without_bom(text);
     while (!text.empty()) {
         std::string_view line = text.substr(0, text.find('\n'));
         text.remove_prefix(std::min(text.size(), line.size() + 1));

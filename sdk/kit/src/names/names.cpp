@@ -6,6 +6,7 @@
 #include <numeric>
 #include <vector>
 
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/utf8.hpp"
 
 namespace kerf::kit {
@@ -25,13 +26,12 @@ bool is_octal_byte(std::string_view digits) {
 }
 
 size_t edit_distance(std::string_view left, std::string_view right) {
-    const auto fold = [](char letter) { return std::tolower(static_cast<unsigned char>(letter)); };
     std::vector<size_t> row(right.size() + 1);
     std::iota(row.begin(), row.end(), size_t{0});
     for (const char letter : left) {
         size_t diagonal = row[0]++;
         for (size_t column = 1; column < row.size(); ++column) {
-            const size_t substitution = diagonal + (fold(letter) == fold(right[column - 1]) ? 0 : 1);
+            const size_t substitution = diagonal + (lower_case(letter) == lower_case(right[column - 1]) ? 0 : 1);
             diagonal = row[column];
             row[column] = std::min({substitution, row[column] + 1, row[column - 1] + 1});
         }
@@ -115,6 +115,12 @@ std::string_view last_name(std::string_view path) {
     const void* slash = path.empty() ? nullptr : memrchr(path.data(), '/', path.size());
     return slash == nullptr ? path
                             : path.substr(static_cast<size_t>(static_cast<const char*>(slash) - path.data()) + 1);
+}
+
+std::string_view take_name(std::string_view& path) {
+    const std::string_view name = path.substr(0, path.find('/'));
+    path.remove_prefix(std::min(path.size(), name.size() + 1));
+    return name;
 }
 
 std::string counted(uint64_t count, std::string_view noun) {

@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/pattern.hpp"
 
 #ifdef __x86_64__
@@ -22,8 +23,6 @@ size_t commonness(char byte) {
     return rank == std::string_view::npos ? 0 : by_frequency.size() - rank;
 }
 
-char lowered(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte; }
-
 std::vector<std::string> with_other_cases(std::vector<std::string> literals) {
     const auto have = [&](std::string_view letters) {
         return std::any_of(literals.begin(), literals.end(), [&](const std::string& literal) {
@@ -40,7 +39,7 @@ std::vector<std::string> with_other_cases(std::vector<std::string> literals) {
 LiteralFinder::LiteralFinder(const std::vector<std::string>& literals, bool caseless) : caseless_(caseless) {
     for (const std::string& literal : caseless ? with_other_cases(literals) : literals) {
         std::string text = literal.substr(0, longest_needle);
-        if (caseless) std::transform(text.begin(), text.end(), text.begin(), lowered);
+        if (caseless) text = lower_case(text);
         const auto rarest = [&](const auto& penalty) {
             size_t best = 0;
             for (size_t at = 1; at < text.size(); ++at) {
@@ -69,7 +68,7 @@ bool LiteralFinder::starts_at(std::string_view text, size_t at) const {
         if ((text[needle.first.offset] | needle.first.case_bit) != needle.first.byte) return false;
         if (!caseless_) return text.starts_with(needle.text);
         return std::equal(needle.text.begin(), needle.text.end(), text.begin(),
-                          [](char wanted, char found) { return wanted == lowered(found); });
+                          [](char wanted, char found) { return wanted == lower_case(found); });
     });
 }
 

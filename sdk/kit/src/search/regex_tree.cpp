@@ -1,8 +1,8 @@
 #include "regex_tree.hpp"
 
 #include <cctype>
-#include <charconv>
 
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/utf8.hpp"
 
 namespace kerf::kit {
@@ -40,12 +40,7 @@ private:
         rest_.remove_prefix(taken.size());
         return taken;
     }
-    std::optional<uint32_t> number() {
-        const std::string_view digits = take(rest_.find_first_not_of("0123456789"));
-        uint32_t value = 0;
-        if (std::from_chars(digits.data(), digits.data() + digits.size(), value).ec != std::errc()) return std::nullopt;
-        return value;
-    }
+    std::optional<uint32_t> number() { return parse_number<uint32_t>(take(rest_.find_first_not_of("0123456789"))); }
     Node give_up() {
         lost_ = true;
         rest_ = {};

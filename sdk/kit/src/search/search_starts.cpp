@@ -31,7 +31,13 @@ std::vector<Path> search_starts(const Call& call, std::string_view joined) {
     if (guarded(nullptr, [&] { whole.push_back(call.files().existing(joined)); }) == KERF_OK) return whole;
 
     std::vector<std::string> names(1);
-    for (const char byte : joined) byte == '|' ? void(names.emplace_back()) : names.back().push_back(byte);
+    for (const char byte : joined) {
+        if (byte == '|') {
+            names.emplace_back();
+        } else {
+            names.back() += byte;
+        }
+    }
     return search_starts(call, names);
 }
 

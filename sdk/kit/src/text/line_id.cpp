@@ -1,20 +1,9 @@
 #include "kerf/kit/line_id.hpp"
 
-#include <charconv>
-
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/lines.hpp"
 
 namespace kerf::kit {
-namespace {
-
-template <class Number>
-bool parse_whole(std::string_view text, Number& number, int base) {
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
-    return error == std::errc() && end == text.data() + text.size();
-}
-
-}  // namespace
-
 std::string to_string(kerf_line_id id) {
     constexpr std::string_view digits = "0123456789abcdef";
     return std::to_string(id.number) += {':', digits[id.hash >> 4U], digits[id.hash & 15U]};
@@ -23,15 +12,14 @@ std::string to_string(kerf_line_id id) {
 std::optional<Position> Position::parse(std::string_view text) {
     text = trimmed(text);
     const size_t colon = text.find(':');
-    Position position;
-    if (!parse_whole(text.substr(0, colon), position.number, 10)) return std::nullopt;
-    if (colon == std::string_view::npos) return position;
+    const auto number = parse_number<int64_t>(text.substr(0, colon));
+    if (!number) return std::nullopt;
+    if (colon == std::string_view::npos) return Position{*number};
 
     const std::string_view digits = text.substr(colon + 1, text.find('|') - colon - 1);
-    uint8_t hash = 0;
-    if (position.number < 1 || digits.size() != 2 || !parse_whole(digits, hash, 16)) return std::nullopt;
-    position.hash = hash;
-    return position;
+    const auto hash = parse_number<uint8_t>(digits, 16);
+    if (*number < 1 || digits.size() != 2 || !hash) return std::nullopt;
+    return Position{*number, hash};
 }
 
 std::string to_string(const Position& position) {

@@ -5,11 +5,6 @@
 
 namespace kerf::kit {
 
-void Deadline::check() const {
-    call_.stop_if_cancelled();
-    if (std::chrono::steady_clock::now() > end_) throw Expired();
-}
-
 void WalkReport::add(const WalkReport& other) {
     skipped_hidden |= other.skipped_hidden;
     skipped_ignored |= other.skipped_ignored;

@@ -26,6 +26,9 @@ std::optional<std::string_view> path_below(std::string_view folder, std::string_
 
 std::string_view last_name(std::string_view path);
 
+/// Removes the first name and its slash from `path`, and returns the name.
+std::string_view take_name(std::string_view& path);
+
 /// "1 line", "2 lines".
 std::string counted(uint64_t count, std::string_view noun);
 

@@ -10,6 +10,10 @@ constexpr std::string_view replacement_character = "\xEF\xBF\xBD";
 
 constexpr bool is_continuation(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
+constexpr std::string_view without_bom(std::string_view text) {
+    return text.substr(text.starts_with(utf8_bom) ? utf8_bom.size() : 0);
+}
+
 bool is_ascii(std::string_view bytes);
 bool is_utf8(std::string_view bytes);
 

@@ -1,36 +1,16 @@
 // Walks a tree as git sees it, on all cores.
 #pragma once
 
-#include <chrono>
 #include <functional>
 #include <optional>
 #include <string>
 
 #include "kerf/cpp/call.hpp"
+#include "kerf/kit/deadline.hpp"
 #include "kerf/kit/path_filter.hpp"
 #include "kerf/kit/pattern.hpp"
 
 namespace kerf::kit {
-
-/// When a walk or search gives up: on cancellation, or once its time is spent.
-class Deadline {
-public:
-    static constexpr std::chrono::seconds limit{45};
-
-    explicit Deadline(const Call& call) : call_(call) {}
-
-    /// Throws Error if the call was cancelled, and Expired if the time is spent.
-    void check() const;
-
-    class Expired : public Error {
-    public:
-        Expired() : Error("Stopped at the limit of 45 s. Narrow the path or simplify the pattern.") {}
-    };
-
-private:
-    const Call& call_;
-    std::chrono::steady_clock::time_point end_ = std::chrono::steady_clock::now() + limit;
-};
 
 struct WalkOptions {
     std::optional<PathFilter> filter = {};

@@ -4,9 +4,9 @@
 #include <cstddef>
 #include <utility>
 
-namespace kerf::host::http {
+namespace kerf::kit {
 
-/// An amount that all clients draw on. Safe for all threads. It outlives its shares.
+/// An amount of something, such as memory, that many holders draw on. Safe for all threads. It outlives its shares.
 class Allowance {
 public:
     /// What one holder has taken, and gives back at its end.
@@ -24,25 +24,36 @@ public:
             if (amount_ > 0) source_->left_ += amount_;
         }
 
-        /// False, and the share stays as it is, if too little is left.
-        bool grow_to(size_t amount) {
+        /// False, and the share stays as it is, unless `to_spare` would be left afterwards.
+        bool grow_to(size_t amount, size_t to_spare = 0) {
             size_t left = source_->left_;
             do {
-                if (left + amount_ < amount) return false;
+                if (left + amount_ < amount + to_spare) return false;
             } while (!source_->left_.compare_exchange_weak(left, left + amount_ - amount));
             amount_ = amount;
             return true;
         }
+        explicit operator bool() const { return amount_ > 0; }
 
     private:
         Allowance* source_ = nullptr;
         size_t amount_ = 0;
     };
 
-    explicit Allowance(size_t amount) : left_(amount) {}
+    explicit Allowance(size_t total) : total_(total), left_(total) {}
+    size_t total() const { return total_; }
+    size_t left() const { return left_; }
+
+    /// An empty share if it is refused.
+    Share take(size_t amount, size_t to_spare = 0) {
+        Share share(*this);
+        share.grow_to(amount, to_spare);
+        return share;
+    }
 
 private:
+    const size_t total_;
     std::atomic<size_t> left_;
 };
 
-}  // namespace kerf::host::http
+}  // namespace kerf::kit
