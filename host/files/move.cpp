@@ -4,65 +4,12 @@
 
 #include <array>
 
-#include "files/sync_list.hpp"
+#include "files/file_state.hpp"
+#include "files/folders_above.hpp"
+#include "files/move_steps.hpp"
 
 namespace kerf::host {
 namespace {
-
-constexpr uint32_t arrival_step = 0;
-constexpr uint32_t departure_step = 1;
-constexpr size_t piece_bytes = 1 << 20;
-
-Location temporary_of(const Journal& journal, const Location& file, uint32_t step) {
-    return file.parent().below(journal.temporary_name(step));
-}
-
-std::string_view next_piece(Reader& reader, std::string& buffer) {
-    buffer.resize(piece_bytes);
-    size_t filled = 0;
-    for (size_t count = 1; count > 0 && filled < buffer.size(); filled += count)
-        count = reader.read(buffer.data() + filled, buffer.size() - filled);
-    return {buffer.data(), filled};
-}
-
-bool are_alike(const Location& one, const Location& other) {
-    kerf_stat first = one.stat();
-    kerf_stat second = other.stat();
-    if (first.kind != second.kind || first.bytes != second.bytes) return false;
-    if (first.kind == KERF_SYMLINK) return one.backend->read_link(one.path) == other.backend->read_link(other.path);
-    if (first.kind != KERF_FILE) return false;
-    const std::array readers{one.backend->open(one.path, first), other.backend->open(other.path, second)};
-    for (std::array<std::string, 2> buffers;;) {
-        const std::string_view piece = next_piece(*readers[0], buffers[0]);
-        if (piece != next_piece(*readers[1], buffers[1])) return false;
-        if (piece.empty()) return true;
-    }
-}
-
-bool holds(const Location& file, const State& state) {
-    kerf_stat stat = file.stat();
-    if (stat.kind != state.kind || (stat.kind == KERF_FILE && stat.bytes != state.bytes.size())) return false;
-    return read_state(file, stat).holds_same_as(state.borrowed());
-}
-
-/// Not in one step where the backend cannot replace a file. The journal has what is lost meanwhile.
-void rename_over(const Location& from, const Location& to, bool exists) {
-    try {
-        return to.backend->rename(from.path, to.path, exists);
-    } catch (const Error& failure) {
-        if (!exists || failure.status() != KERF_UNSUPPORTED) throw;
-    }
-    to.backend->remove(to.path, false);
-    to.backend->rename(from.path, to.path, false);
-}
-
-void sync_folders(const Location& to, uint32_t new_folders, const Location& from) {
-    SyncList folders;
-    folders.add_folders_of(to, new_folders);
-    folders.add_folders_of(from, 0);
-    folders.drop_absent();
-    folders.sync();
-}
 
 class Move {
 public:
@@ -74,10 +21,10 @@ public:
           journal_(context.history) {}
 
     void run() {
-        const std::array<FileLocks::Claim, 2> claims{{{&from_, look(order_.from)}, {&to_, look(order_.to)}}};
+        const std::array<FileLocks::Claim, 2> claims{{{&from_, stat_of(order_.from)}, {&to_, stat_of(order_.to)}}};
         const FileLocks locks(claims, context_.stop_if_cancelled);
-        source_ = look(order_.from);
-        target_ = look(order_.to);
+        source_ = stat_of(order_.from);
+        target_ = stat_of(order_.to);
         require_possible();
         if (context_.dry_run) return;
         record();
@@ -98,10 +45,6 @@ public:
     }
 
 private:
-    static kerf_stat look(const Place& place) {
-        return trying_to("reach", place.shown, [&] { return place.location.stat(); });
-    }
-
     void require_possible() const {
         const auto refuse = [](const Place& place, std::string_view fault, kerf_status status = KERF_FAILED) {
             throw Error(fmt::format("{} {}.", printed(place.shown), fault), status);
@@ -172,8 +115,11 @@ private:
     void copy_and_remove() {
         secure();
         const Location copy = temporary_of(journal_, to_, arrival_step);
-        source_.kind == KERF_SYMLINK ? copy.backend->make_symlink(copy.path, from_.backend->read_link(from_.path))
-                                     : copy_bytes(copy);
+        if (source_.kind == KERF_SYMLINK) {
+            copy.backend->make_symlink(copy.path, from_.backend->read_link(from_.path));
+        } else {
+            copy_bytes(copy);
+        }
         // Two machines can show one folder. Then removing the source would remove the copy.
         if (kit::last_name(from_.path) == kit::last_name(to_.path) &&
             temporary_of(journal_, from_, arrival_step).stat().kind != KERF_ABSENT)
@@ -190,8 +136,10 @@ private:
         const auto reader = from_.backend->open(from_.path, source_);
         Attributes attributes{.mode = source_.mode, .modified = source_.modified};
         // On another machine the same numbers are other users.
-        if (from_.backend == to_.backend)
-            std::tie(attributes.owner, attributes.group) = std::pair(source_.owner, source_.group);
+        if (from_.backend == to_.backend) {
+            attributes.owner = source_.owner;
+            attributes.group = source_.group;
+        }
         const auto writer = copy.backend->create(copy.path, attributes);
         std::string buffer;
         uint64_t done = 0;
@@ -219,33 +167,5 @@ private:
 }  // namespace
 
 void move(const MoveOrder& order, const Change::Context& context) { Move(order, context).run(); }
-
-bool settle_move(Journal& journal, const Location& to, const Step& arrival, const Location& from,
-                 const Step& departure) {
-    Slot arriving(to, journal, arrival_step);
-    arriving.discard();
-    const State& replaced = arrival.before;
-    const bool has_left = from.stat().kind == KERF_ABSENT;
-    const bool has_arrived = to.stat().kind != KERF_ABSENT;
-    const bool complete = has_arrived && (has_left || (holds(from, departure.after) && !holds(to, replaced)));
-
-    const Location left_behind = temporary_of(journal, from, departure_step);
-    if (complete && has_left && left_behind.stat().kind != KERF_ABSENT)
-        from.backend->rename(left_behind.path, from.path, false);
-    Slot(from, journal, departure_step).discard();
-
-    // The history gives KERF_MOVED here once a later change has overtaken this one.
-    if (!complete && replaced.kind != KERF_MOVED && !holds(to, replaced) && (!has_arrived || are_alike(from, to))) {
-        if (replaced.kind == KERF_ABSENT) {
-            to.backend->remove(to.path, false);
-        } else {
-            arriving.prepare(replaced, sized<kerf_stat>(), true);
-            rename_over(temporary_of(journal, to, arrival_step), to, has_arrived);
-        }
-    }
-    if (!complete) remove_folders(to, replaced.folders);
-    sync_folders(to, replaced.folders, from);
-    return complete;
-}
 
 }  // namespace kerf::host

@@ -1,4 +1,4 @@
-// A move as a change. Its first step is the destination's and its second the source's. Neither holds the moved bytes.
+// A move as a change.
 #pragma once
 
 #include "files/change.hpp"
@@ -14,9 +14,5 @@ struct MoveOrder {
 
 /// See kerf_write_service::move.
 void move(const MoveOrder& order, const Change::Context& context);
-
-/// Ends a move that was cut off: completes it if the source has gone, and else takes it back. True if it is complete.
-bool settle_move(Journal& journal, const Location& to, const Step& arrival, const Location& from,
-                 const Step& departure);
 
 }  // namespace kerf::host

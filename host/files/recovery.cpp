@@ -1,7 +1,9 @@
 #include "files/recovery.hpp"
 
+#include "files/file_state.hpp"
+#include "files/folders_above.hpp"
 #include "files/locks.hpp"
-#include "files/move.hpp"
+#include "files/move_steps.hpp"
 #include "files/slot.hpp"
 #include "files/sync_list.hpp"
 #include "log.hpp"
@@ -55,10 +57,7 @@ public:
 private:
     bool is_complete() {
         for (size_t index = files_.size(); index-- > 0;) {
-            const State after = journal_.load(index).after;
-            kerf_stat stat = files_[index].stat();
-            if (stat.kind != after.kind || (stat.kind == KERF_FILE && stat.bytes != after.bytes.size())) return false;
-            if (!read_state(files_[index], stat).holds_same_as(after.borrowed())) return false;
+            if (!has_state(files_[index], journal_.load(index).after)) return false;
         }
         return true;
     }
@@ -101,10 +100,8 @@ private:
 
 void recover(const kerf_history_service& history, const WritableFinder& find_writable, std::string_view origin) {
     const auto logging_failure = [](const auto& work) {
-        std::string message;
-        const kerf_sink error = sink_into(message);
-        if (guarded(&error, work) != KERF_OK)
-            log(KERF_LOG_WARN, "An unfinished change could not be rolled back: " + message);
+        if (const auto reason = failure_of(work))
+            log(KERF_LOG_WARN, "An unfinished change could not be rolled back: " + *reason);
     };
     const auto recover_one = [&](uint64_t change) {
         logging_failure([&] { Recovery(history, change).run(find_writable, origin); });

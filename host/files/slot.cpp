@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
+#include "files/file_state.hpp"
+#include "files/folders_above.hpp"
+
 namespace kerf::host {
 namespace {
-
-constexpr uint64_t max_state_bytes = uint64_t{512} << 20U;
 
 /// Whether a write in place, from either state to the other, can have stopped at `bytes`.
 bool is_mixture(std::string_view bytes, std::string_view one, std::string_view other) {
@@ -95,52 +96,6 @@ bool Slot::restore(const Step& step, const std::function<void(const State&)>& sa
     prepare(step.before, stat, true);
     install([&] { return step.before.bytes; });
     return true;
-}
-
-State read_state(const Location& file, kerf_stat& stat) {
-    if (stat.kind == KERF_ABSENT) return {};
-    if (stat.kind == KERF_SYMLINK) return {.kind = KERF_SYMLINK, .bytes = file.backend->read_link(file.path)};
-    if (stat.kind != KERF_FILE) throw Error(stat.kind == KERF_FOLDER ? "it is a folder" : "it is not a regular file");
-
-    const auto reader = file.backend->open(file.path, stat);
-    State state{KERF_FILE, stat.mode, stat.owner, stat.group};
-    size_t filled = 0;
-    for (size_t count = 1; count > 0; filled += count) {
-        if (std::max<uint64_t>(filled, stat.bytes) > max_state_bytes)
-            throw Error("it is over the limit of 512 MiB for a change that can be undone");
-        if (filled == state.bytes.size()) state.bytes.resize(filled == 0 ? stat.bytes + 1 : 2 * filled);
-        count = reader->read(state.bytes.data() + filled, state.bytes.size() - filled);
-    }
-    state.bytes.resize(filled);
-    return state;
-}
-
-uint32_t missing_folders(const Location& file) {
-    uint32_t count = 0;
-    for (Location folder = file.parent(); folder.stat().kind == KERF_ABSENT; folder = folder.parent()) ++count;
-    return count;
-}
-
-void make_folders(const Location& file, uint32_t count) {
-    std::vector<Location> folders;
-    while (folders.size() < count) folders.push_back((folders.empty() ? file : folders.back()).parent());
-    for (; !folders.empty(); folders.pop_back()) {
-        try {
-            file.backend->make_folder(folders.back().path);
-        } catch (const Error& failure) {
-            if (failure.status() != KERF_EXISTS) throw;
-        }
-    }
-}
-
-void remove_folders(const Location& file, uint32_t count) {
-    for (Location folder = file.parent(); count-- > 0; folder = folder.parent()) {
-        try {
-            file.backend->remove(folder.path, true);
-        } catch (const Error& failure) {
-            if (failure.status() != KERF_NOT_FOUND) return;
-        }
-    }
 }
 
 }  // namespace kerf::host

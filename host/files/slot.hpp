@@ -43,13 +43,4 @@ private:
     bool lacked_copy_ = false;
 };
 
-/// All of a file, symlink or absent path. `stat` is updated to that of the bytes that were read.
-State read_state(const Location& file, kerf_stat& stat);
-
-/// How many of the folders above `file` are missing.
-uint32_t missing_folders(const Location& file);
-void make_folders(const Location& file, uint32_t count);
-/// Stops quietly at one that is not empty.
-void remove_folders(const Location& file, uint32_t count);
-
 }  // namespace kerf::host
