@@ -4,6 +4,7 @@
 #include <boost/json/serialize.hpp>
 
 #include "log.hpp"
+#include "mcp/batch_outlet.hpp"
 #include "mcp/resource_methods.hpp"
 #include "mcp/tool_json.hpp"
 
@@ -11,26 +12,6 @@ namespace kerf::host {
 namespace {
 
 constexpr std::string_view only_version_with_batches = "2025-03-26";
-
-/// Gathers the responses to a batch into one.
-class BatchOutlet : public Outlet {
-public:
-    BatchOutlet(std::shared_ptr<Outlet> outer, size_t size) : outer_(std::move(outer)), missing_(size) {}
-
-    void notify(std::string message) override { outer_->notify(std::move(message)); }
-
-    void respond(std::string message) override {
-        const std::lock_guard lock(mutex_);
-        if (!message.empty()) responses_.append(responses_.empty() ? "[" : ",").append(message);
-        if (--missing_ == 0) outer_->respond(responses_.empty() ? "" : responses_ + ']');
-    }
-
-private:
-    std::shared_ptr<Outlet> outer_;
-    std::mutex mutex_;
-    size_t missing_;
-    std::string responses_;
-};
 
 json::object capabilities() { return {{"tools", json::object()}, {"resources", json::object{{"subscribe", true}}}}; }
 
@@ -81,7 +62,8 @@ void Dispatcher::receive(std::string_view text, const Origin& origin) {
     } catch (const Fault& fault) {
         return origin.outlet->respond(fault_text(readable_id(text), fault));
     }
-    value.is_array() ? receive_batch(value.get_array(), origin) : receive_one(std::move(value), origin);
+    if (value.is_array()) return receive_batch(value.get_array(), origin);
+    receive_one(std::move(value), origin);
 }
 
 void Dispatcher::receive_batch(json::array& messages, const Origin& origin) {

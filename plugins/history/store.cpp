@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
+#include "difference.hpp"
 
 namespace kerf::history {
 namespace {
@@ -38,36 +38,6 @@ INSERT INTO usage VALUES (0);
 PRAGMA user_version = 1;
 )";
 
-/// The new bytes are stored as what lies between the start and the end that they share with the old ones.
-struct Difference {
-    Difference(std::string_view before, std::string_view after) {
-        constexpr size_t block = 256;
-        const size_t shorter = std::min(before.size(), after.size());
-        const auto tail = [](std::string_view text, size_t skip, size_t size) {
-            return text.substr(text.size() - skip - size, size);
-        };
-        for (const size_t size : {block, size_t{1}}) {
-            while (same_start + size <= shorter && before.substr(same_start, size) == after.substr(same_start, size))
-                same_start += size;
-        }
-        for (const size_t size : {block, size_t{1}}) {
-            while (same_start + same_end + size <= shorter &&
-                   tail(before, same_end, size) == tail(after, same_end, size))
-                same_end += size;
-        }
-        middle = after.substr(same_start, after.size() - same_start - same_end);
-    }
-
-    uint64_t same_start = 0;
-    uint64_t same_end = 0;
-    std::string_view middle;
-};
-
-uint64_t seconds_since_1970(std::chrono::seconds ago = {}) {
-    return std::chrono::duration_cast<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch() - ago)
-        .count();
-}
-
 }  // namespace
 
 Store::Store(const std::string& file, Limits limits)
@@ -78,6 +48,11 @@ Store::Store(const std::string& file, Limits limits)
         "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 16777216; "
         "PRAGMA secure_delete = OFF; PRAGMA temp_store = MEMORY");
     if (version == 0) database_.transaction(false, [&] { database_.run_script(schema); });
+}
+
+uint64_t Store::seconds_since_1970(std::chrono::seconds ago) {
+    return std::chrono::duration_cast<std::chrono::seconds>(std::chrono::system_clock::now().time_since_epoch() - ago)
+        .count();
 }
 
 uint64_t Store::known_version() {
@@ -144,48 +119,6 @@ void Store::finish(uint64_t change, uint32_t outcome) {
         prune(change);
         give_back_space();
     });
-}
-
-void Store::drop(uint64_t sequence) {
-    database_.run("UPDATE usage SET bytes = bytes - coalesce((SELECT bytes FROM changes WHERE sequence = ?), 0)",
-                  sequence);
-    database_.run("DELETE FROM steps WHERE change = ?", sequence);
-    database_.run("DELETE FROM changes WHERE sequence = ?", sequence);
-}
-
-void Store::prune(uint64_t newest) {
-    while (true) {
-        const uint64_t expired = database_.number(
-            "SELECT sequence FROM (SELECT * FROM changes WHERE state != 0 ORDER BY sequence LIMIT 1) WHERE made_at < ?",
-            seconds_since_1970(limits_.age));
-        if (expired == 0) break;
-        drop(expired);
-    }
-    if (database_.number("SELECT bytes FROM usage") <= limits_.bytes) return;
-
-    // First to go, oldest first, is whatever is not among some file's latest few changes.
-    std::vector<uint64_t> order;
-    for (Query rows = database_.query(
-             "WITH ranked AS (SELECT change, row_number() OVER (PARTITION BY file ORDER BY change DESC) AS place "
-             "                FROM steps JOIN changes ON sequence = change WHERE state = 1) "
-             "SELECT sequence FROM changes WHERE state != 0 AND id != ? "
-             "ORDER BY sequence IN (SELECT change FROM ranked WHERE place <= ?), sequence",
-             newest, limits_.changes_per_file);
-         rows.step();) {
-        order.push_back(rows.number(0));
-    }
-    // Going a little below the limit saves ranking again at the very next edit.
-    const uint64_t goal = limits_.bytes - limits_.bytes / 64;
-    for (auto next = order.begin(); next != order.end() && database_.number("SELECT bytes FROM usage") > goal; ++next)
-        drop(*next);
-}
-
-void Store::give_back_space() {
-    // Some free pages are kept for the next changes, as moving pages is slow.
-    constexpr uint64_t spare_pages = 4096;
-    const uint64_t free_pages = database_.number("PRAGMA freelist_count");
-    if (free_pages > spare_pages && free_pages > database_.number("PRAGMA page_count") / 2)
-        database_.run_script("PRAGMA incremental_vacuum");
 }
 
 std::vector<uint64_t> Store::unfinished() {

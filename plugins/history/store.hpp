@@ -41,6 +41,7 @@ public:
     void load(uint64_t change, uint32_t index, const std::function<void(const kerf_step&)>& receive);
 
 private:
+    static uint64_t seconds_since_1970(std::chrono::seconds ago = {});
     uint64_t known_version();
     void give_back_space();
     void prune(uint64_t newest);

@@ -36,6 +36,8 @@ private:
     enum class Shape { literal, suffix, general };
     class Compiler;
 
+    /// Takes one character, or one byte where the syntax or the text has no characters.
+    static char32_t take_unit(std::string_view& text, Syntax syntax);
     bool consumes(const Instruction& instruction, char32_t unit) const;
     bool run(std::string_view path) const;
 

@@ -1,0 +1,53 @@
+// What a Pattern builds and a Matcher runs. This keeps PCRE2's header to those two.
+#pragma once
+
+#define PCRE2_CODE_UNIT_WIDTH 8
+#include <pcre2.h>
+
+#include <algorithm>
+#include <array>
+
+#include "kerf/kit/pattern.hpp"
+#include "line_sieve.hpp"
+#include "literal_finder.hpp"
+
+namespace kerf::kit {
+
+template <class Handle>
+using Owned = std::unique_ptr<Handle, void (*)(Handle*)>;
+
+inline PCRE2_SPTR units(std::string_view text) { return reinterpret_cast<PCRE2_SPTR>(text.empty() ? "" : text.data()); }
+
+inline std::string pcre2_message(int code) {
+    std::array<PCRE2_UCHAR, 256> message{};
+    pcre2_get_error_message(code, message.data(), message.size());
+    return reinterpret_cast<const char*>(message.data());
+}
+
+struct Pattern::Compiled {
+    /// Works out the needs of a regex, and a sieve where they say too little.
+    void study(std::string_view text);
+
+    /// Somewhere in the first line at or after `from` that may match, by the fastest means that cannot miss one.
+    size_t next_candidate(std::string_view text, size_t from) const {
+        if (finder) return finder->find(text, from);
+        return sieve ? sieve->find(text, from) : from;
+    }
+
+    /// A line that lacks any need is never tried. So an index that leaves it out cannot hide a PCRE2 limit.
+    bool is_worth_trying(std::string_view line) const {
+        if (finder && sieve && sieve->find(line, 0) == std::string_view::npos) return false;
+        return std::all_of(other_finders.begin(), other_finders.end(),
+                           [&](const LiteralFinder& other) { return other.find(line, 0) != std::string_view::npos; });
+    }
+
+    std::string literal;
+    Owned<pcre2_code> regex{nullptr, pcre2_code_free};
+    Needs needs;
+    std::optional<LiteralFinder> finder;  // of the most selective need
+    std::vector<LiteralFinder> other_finders;
+    std::optional<LineSieve> sieve;
+    bool multiline = false;
+};
+
+}  // namespace kerf::kit
