@@ -40,6 +40,11 @@ def test_the_token_is_needed_and_stays_secret(scratch, source):
     assert "shell" in server.log and TOKEN not in server.log
 
 
+def test_a_token_file_as_notepad_saves_it(scratch):
+    server = scratch.serve_http("--token-file", scratch.write("token", f"\ufeff{TOKEN}\r\n"))
+    assert (status(server), status(server, Authorization=f"Bearer {TOKEN}")) == (401, 200)
+
+
 def test_on_stdio_too_the_token_leaves_the_environment(scratch):
     seen = scratch.serve(env={"KERF_TOKEN": TOKEN}).ok("shell", command="tr '\\0' '\\n' < /proc/$PPID/environ").text
     assert "HOME=" in seen and TOKEN not in seen

@@ -57,6 +57,7 @@ def test_generated_trees(scratch, kerf):
     {".config/git/ignore": "*.o"},
     {".config/git/ignore": "*.c", ".gitconfig": "[Core]\n\texcludesFile = ~/rules ; mine\n", "rules": "*.o"},
     {".gitconfig": "[include]\npath = more\n", "more": '[core]\nexcludesfile = "~/my rules"\n', "my rules": "*.o"},
+    {".gitconfig": "\ufeff[core]\r\nexcludesfile = ~/rules\r\n", "rules": "\ufeff*.o\r\n"},
 ])
 def test_the_users_global_rules(scratch, kerf, files):
     for name, text in files.items():
@@ -65,6 +66,13 @@ def test_the_users_global_rules(scratch, kerf, files):
     for name, text in {"a.c": "", "a.o": "", "kept.o": "", ".git/info/exclude": "!kept.o"}.items():
         scratch.write(f"top/{name}", text)
     assert kerf_sees(kerf, "top") == git_sees(scratch, "top") == ["top/a.c", "top/kept.o"]
+
+
+def test_a_repositorys_own_rules_may_start_with_a_bom(scratch, kerf):
+    repository(scratch, "top")
+    for name, text in {"a.c": "", "a.o": "", ".git/info/exclude": "\ufeff*.o\r\n"}.items():
+        scratch.write(f"top/{name}", text)
+    assert kerf_sees(kerf, "top") == git_sees(scratch, "top") == ["top/a.c"]
 
 
 def test_a_linked_work_tree_has_the_rules_of_its_repository_and_none_from_above(scratch, kerf):

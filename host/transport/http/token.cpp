@@ -8,6 +8,7 @@
 
 #include "files/path_text.hpp"
 #include "kerf/cpp/descriptor.hpp"
+#include "kerf/kit/utf8.hpp"
 
 namespace kerf::host::http {
 namespace {
@@ -20,8 +21,7 @@ std::string start_of_file(const std::string& file) {
     std::string text(2 * max_token_bytes, '\0');
     input.read(text.data(), static_cast<std::streamsize>(text.size()));
     if (!input.is_open() || input.bad()) throw Error("--token-file " + file + " cannot be read.");
-    text.resize(static_cast<size_t>(input.gcount()));
-    return text;
+    return std::string(kit::without_bom({text.data(), static_cast<size_t>(input.gcount())}));
 }
 
 }  // namespace

@@ -4,8 +4,10 @@
 #include <cctype>
 #include <cstdlib>
 
+#include "kerf/kit/ascii.hpp"
 #include "kerf/kit/lines.hpp"
 #include "kerf/kit/names.hpp"
+#include "kerf/kit/utf8.hpp"
 
 namespace kerf::kit {
 namespace {
@@ -16,16 +18,10 @@ constexpr int max_include_depth = 4;
 std::string read_if_possible(const Files& files, const std::string& path) {
     try {
         const Path file = files.resolve(quote_name(path), KERF_REAL_NAME);
-        return file.kind() == KERF_FILE ? file.open().read_up_to(max_rule_bytes) : "";
+        return file.kind() == KERF_FILE ? std::string(without_bom(file.open().read_up_to(max_rule_bytes))) : "";
     } catch (const Error&) {
         return "";
     }
-}
-
-std::string lowered(std::string_view text) {
-    std::string lower(text);
-    std::transform(lower.begin(), lower.end(), lower.begin(), [](unsigned char byte) { return std::tolower(byte); });
-    return lower;
 }
 
 std::string config_value(std::string_view text) {
@@ -57,12 +53,12 @@ public:
         for (std::string_view line : split_lines(text)) {
             line = trimmed(line);
             if (const size_t close = line.find(']'); line.starts_with('[') && close != std::string_view::npos) {
-                section = lowered(line.substr(1, close - 1));
+                section = lower_case(line.substr(1, close - 1));
                 line.remove_prefix(close + 1);
             }
             const size_t equals = line.find('=');
             if (equals == std::string_view::npos) continue;
-            const std::string key = section + '.' + lowered(trimmed(line.substr(0, equals)));
+            const std::string key = section + '.' + lower_case(trimmed(line.substr(0, equals)));
             const std::string value = config_value(line.substr(equals + 1));
             if (key == "core.excludesfile") setting = value;
             if (key == "include.path" && depth < max_include_depth) {
