@@ -31,7 +31,8 @@ struct View {
             throw Error(
                 "Missing argument `path`: a file to read, or a folder to list (\".\" is the working directory).");
         const Path path = call.files().existing(args.path.value_or("."));
-        path.kind() == KERF_FOLDER ? view_folder(call, path, args) : view_file(call, path, args, deltas);
+        if (path.kind() == KERF_FOLDER) return view_folder(call, path, args);
+        view_file(call, path, args, deltas);
     }
 
     bool deltas;

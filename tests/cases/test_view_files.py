@@ -114,3 +114,11 @@ def test_another_binary_is_described(scratch, kerf, start, size):
 def test_an_unknown_argument_is_a_hint(kerf):
     reply = kerf.ok("view", path="ten", strat=3)
     assert reply.text.startswith(rows(*TEN) + "\n\n⚠️ ") and "`start`" in reply.hints[0]
+
+
+def test_a_file_with_old_mac_line_ends_says_why_it_is_one_line(scratch, kerf):
+    scratch.write("mac", "a\rb\r")
+    scratch.write("dos", "a\r\n")
+    reply = kerf.ok("view", path="mac")
+    assert reply.body == rows("a\rb\r") and "lone CRs" in reply.hints[0]
+    assert kerf.ok("view", path="dos").hints == []
