@@ -1,5 +1,6 @@
 // A pattern, then a path on the next line.
 #include "kerf/cpp/boundary.hpp"
+#include "kerf/kit/names.hpp"
 #include "kerf/kit/path_filter.hpp"
 #include "kerf/kit/utf8.hpp"
 #include "target.hpp"
@@ -39,6 +40,9 @@ void try_input(std::string_view path) {
     unless_malformed([&] {
         const kerf::kit::PathFilter filter(pattern);
         if (filter.prunes(".", path)) require(!filter.selects(".", path, true), "a pruned folder is not selected");
+        const std::string_view name = kerf::kit::last_name(path);
+        if (!name.empty() && filter.selects("top", path, false))
+            require(filter.may_select(name), "the quick test passes what is selected");
     });
 }
 

@@ -40,7 +40,14 @@ PathFilter::PathFilter(std::string_view pattern) {
         for (const std::string_view rule : rules) {
             if (rule.starts_with('#')) throw Error("a rule starts with #; write \\# for that character");
             rules_.push_back(GlobRule::parse(rule, Glob::Syntax::ripgrep));
-            only_exclusions_ = only_exclusions_ && rules_.back().negated;
+            if (rules_.back().negated) continue;
+            only_exclusions_ = false;
+            const auto last = rules_.back().glob.last_byte();
+            if (last) {
+                last_bytes_.set(static_cast<unsigned char>(*last));
+            } else {
+                last_bytes_.set();
+            }
         }
     } catch (const Error& fault) {
         throw Error(fmt::format("Bad glob \"{}\": {}. Send rules like *.c|src/**/*.{{h,hpp}}|!build/**",

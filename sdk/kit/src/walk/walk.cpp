@@ -4,6 +4,7 @@
 #include <deque>
 #include <map>
 
+#include "entry_choice.hpp"
 #include "index_link.hpp"
 #include "kerf/kit/ignore_chain.hpp"
 #include "kerf/kit/names.hpp"
@@ -40,10 +41,6 @@ struct Top {
     std::atomic<uint64_t> entries = 0;  // that were listed without the index
 };
 
-size_t depth_of(std::string_view relative) {
-    return relative.empty() ? 0 : static_cast<size_t>(std::count(relative.begin(), relative.end(), '/')) + 1;
-}
-
 void set_path(std::string& path, std::string_view folder, std::string_view name) {
     path.assign(folder).append(folder.empty() || name.empty() ? "" : "/").append(name);
 }
@@ -54,8 +51,8 @@ public:
            const WalkVisitor& visit)
         : files_(call.files()),
           start_(start),
-          shown_(start.shown()),
           options_(options),
+          choice_(options, start.shown()),
           deadline_(deadline),
           visit_(visit),
           index_(call, options),
@@ -76,6 +73,7 @@ public:
     }
 
 private:
+    using Fate = EntryChoice::Fate;
     using RulesByFolder = std::map<std::string, IgnoreChain, std::less<>>;
 
     void enter(size_t worker, const std::string& relative, IgnoreChain rules, Top* top) {
@@ -87,16 +85,15 @@ private:
         if (!options_.include_ignored) rules = rules.entering(files_, folder->path, relative, rule_files);
 
         std::string path;
-        const bool may_descend = depth_of(relative) + 1 < options_.max_depth;
+        const bool may_descend = choice_.reaches(relative, 2);
         for (Item& item : items) {
             set_path(path, relative, item.name);
-            const bool ignored = rules.ignores(path, item.kind == KERF_FOLDER);
-            if (!admits(reports_[worker], item.name, item.kind, path, item.is_mount, ignored)) continue;
-            if (item.kind == KERF_FOLDER && may_descend) {
-                add_folder(path, item.is_mount, rules, top);
-            } else if (selected(path, item.kind == KERF_FOLDER)) {
-                folder->share.visits.push_back(std::move(item));
-            }
+            const EntryChoice::Entry entry{item.name, item.kind, item.is_mount,
+                                           rules.ignores(path, item.kind == KERF_FOLDER)};
+            const Fate fate = choice_.fate_of(
+                entry, [&] { return std::string_view(path); }, may_descend, reports_[worker]);
+            if (fate == Fate::enter) add_folder(path, item.is_mount, rules, top);
+            if (fate == Fate::visit) folder->share.visits.push_back(std::move(item));
         }
         // Added last, these run first, so few folders are open at a time.
         add_visits(folder);
@@ -131,10 +128,10 @@ private:
         WalkReport report;
         const bool covered = index_ && index_.select(start_.below(top), [&](const kerf_index_folder& folder) {
             Share share{top.empty() ? std::string(view(folder.relative)) : join_path(top, view(folder.relative))};
-            if (folder.relative.size > 0 && prunes(share.relative)) return false;
-            const bool entered = depth_of(share.relative) < options_.max_depth;
+            if (folder.relative.size > 0 && choice_.prunes(share.relative)) return false;
+            const bool entered = choice_.reaches(share.relative, 1);
             if (entered) sort_out(folder, share, report);
-            if (!share.visits.empty() || !share.folders.empty() || wants_folder(share.relative))
+            if (!share.visits.empty() || !share.folders.empty() || choice_.visits(share.relative))
                 shares.push_back(std::move(share));
             return entered;
         });
@@ -154,25 +151,23 @@ private:
 
     void sort_out(const kerf_index_folder& folder, Share& share, WalkReport& report) const {
         share.empty = (folder.flags & KERF_INDEX_EMPTY) != 0;
-        const bool may_descend = depth_of(share.relative) + 1 < options_.max_depth;
+        const bool may_descend = choice_.reaches(share.relative, 2);
         std::string path = share.relative.empty() ? "" : share.relative + '/';
         const bool same_layout = folder.entry_count > 0 && folder.entries->size == sizeof(kerf_index_entry);
         const size_t name_start = path.size();
         for (size_t index = 0; index < folder.entry_count; ++index) {
             const kerf_index_entry entry = same_layout ? folder.entries[index] : adopt(folder.entries, index);
             const std::string_view name = view(entry.name);
-            path.erase(name_start).append(name);
+            const auto path_of = [&] { return std::string_view(path.erase(name_start).append(name)); };
             const bool is_mount = (entry.flags & KERF_INDEX_MOUNT) != 0;
             const bool ignored = !options_.include_ignored && (entry.flags & KERF_INDEX_IGNORED) != 0;
-            if (!admits(report, name, entry.kind, path, is_mount, ignored)) continue;
-            if (entry.kind == KERF_FOLDER && may_descend) {
-                share.folders.push_back({std::string(name), entry.kind, is_mount});
-            } else if (selected(path, entry.kind == KERF_FOLDER)) {
-                share.visits.push_back({std::string(name), entry.kind, is_mount});
-                if (entry.range_count == 0) continue;
-                share.visits.back().parts = std::make_unique<Parts>(
-                    Parts{{entry.ranges, entry.ranges + entry.range_count}, entry.bytes, entry.changed});
-            }
+            const Fate fate = choice_.fate_of({name, entry.kind, is_mount, ignored}, path_of, may_descend, report);
+            if (fate == Fate::skip) continue;
+            Item& item = (fate == Fate::enter ? share.folders : share.visits)
+                             .emplace_back(Item{std::string(name), entry.kind, is_mount});
+            if (entry.range_count == 0) continue;
+            item.parts = std::make_unique<Parts>(
+                Parts{{entry.ranges, entry.ranges + entry.range_count}, entry.bytes, entry.changed});
         }
     }
 
@@ -190,24 +185,6 @@ private:
             relative == top ? rules_above(folder)
                             : rules_in(top, relative.substr(0, slash == std::string_view::npos ? 0 : slash), known);
         return known[std::string(relative)] = outer.entering(files_, folder, relative, RuleFiles::in(folder));
-    }
-
-    bool admits(WalkReport& report, std::string_view name, uint32_t kind, std::string_view path, bool is_mount,
-                bool ignored) const {
-        if (kind == KERF_SPECIAL || name == ".git" || (kind == KERF_FOLDER && prunes(path))) return false;
-        if (is_mount) return true;
-        const bool hidden = !options_.include_hidden && name.starts_with('.');
-        report.skipped_hidden |= hidden;
-        report.skipped_ignored |= ignored;
-        return !hidden && !ignored;
-    }
-
-    bool prunes(std::string_view path) const { return options_.filter && options_.filter->prunes(shown_, path); }
-    bool selected(std::string_view path, bool is_folder) const {
-        return !options_.filter || options_.filter->selects(shown_, path, is_folder);
-    }
-    bool wants_folder(std::string_view path) const {
-        return options_.needs == nullptr && !path.empty() && selected(path, true);
     }
 
     Top* new_top(const std::string& relative) {
@@ -242,7 +219,7 @@ private:
 
     void visit_folder(size_t worker, const OpenFolder& folder, bool empty) const {
         const std::string& relative = folder.share.relative;
-        if (wants_folder(relative))
+        if (choice_.visits(relative))
             visit_(worker, {folder.path, last_name(relative), relative, KERF_FOLDER, -1, empty});
     }
 
@@ -262,8 +239,8 @@ private:
 
     Files files_;
     const Path& start_;
-    std::string_view shown_;
     const WalkOptions& options_;
+    const EntryChoice choice_;
     const Deadline& deadline_;
     const WalkVisitor& visit_;
     IndexLink index_;

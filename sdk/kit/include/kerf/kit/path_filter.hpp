@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bitset>
 #include <string_view>
 #include <vector>
 
@@ -15,6 +16,10 @@ public:
 
     /// `shown_root` is the walk's start as it is printed, and `relative` the path below it.
     bool selects(std::string_view shown_root, std::string_view relative, bool is_folder) const;
+    /// A quick test that no selected path fails. `name` is its last, and is not empty.
+    bool may_select(std::string_view name) const {
+        return only_exclusions_ || last_bytes_[static_cast<unsigned char>(name.back())];
+    }
     /// Whether nothing in this folder is wanted.
     bool prunes(std::string_view shown_root, std::string_view relative) const;
 
@@ -23,6 +28,7 @@ private:
 
     std::vector<GlobRule> rules_;
     bool only_exclusions_ = true;
+    std::bitset<256> last_bytes_;  // in which a selected path can end
 };
 
 }  // namespace kerf::kit
