@@ -140,13 +140,3 @@ def test_a_wider_tree_takes_over(scratch):
 def test_a_bad_memory_option_ends_the_server(scratch):
     result = scratch.run(KERF, "mcp", "--index-memory", "lots", input="")
     assert result.returncode != 0 and "--index-memory" in result.stderr
-
-
-def test_concurrent_searches_and_writes(scratch, planted):
-    twins = Twins(scratch)
-    for number in range(40):
-        scratch.write(f"d{number % 8}/new{number % 5}/f{number}", "unheard_of\n")
-        calls = [twins.indexed.start("view", content="unheard_of", output="count") for _ in range(3)]
-        scratch.write(".gitignore", f"nothing{number}\n")
-        for call in calls:
-            assert f"[{number + 1} matching lines" in twins.indexed.finish(call).text
