@@ -1,6 +1,7 @@
 """A throw-away OpenSSH server on loopback, with keys of its own. The cases and the benchmark share it."""
 import os
 import pwd
+import shutil
 import socket
 import subprocess
 import time
@@ -22,6 +23,13 @@ def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return probe.getsockname()[1]
+
+
+def sftp_server():
+    if os.geteuid() == 0:
+        return "internal-sftp"
+    # Inside sshd, nss_wrapper rewinds a descriptor that sshd has closed. A folder that gets its number is listed twice.
+    return shutil.which("sftp-server", path="/usr/lib/openssh:/usr/libexec/openssh:/usr/lib/ssh")
 
 
 def wait_until(condition, what):
@@ -46,7 +54,7 @@ class Sshd:
         self.host_keys = {kind: make_key(folder / kind, kind) for kind in host_keys}
         self.port = free_port()
         settings = [f"ListenAddress 127.0.0.1:{self.port}", *(f"HostKey {key}" for key in self.host_keys.values()),
-                    f"AuthorizedKeysFile {self.authorized}", f"Subsystem sftp internal-sftp -d {self.home} {sftp}",
+                    f"AuthorizedKeysFile {self.authorized}", f"Subsystem sftp {sftp_server()} -d {self.home} {sftp}",
                     "PidFile none", "StrictModes no", "UsePAM no", "PasswordAuthentication no", "PermitUserRC no",
                     "KbdInteractiveAuthentication no", "PermitOpen 127.0.0.1:*"]
         (folder / "sshd_config").write_text("\n".join(settings) + "\n")
