@@ -60,6 +60,7 @@ def test_the_config_file(scratch):
     kerf = scratch.serve("--config", scratch.write("kerf.toml", block("tools", "The config file")))
     assert {"replace", "extract_lines"}.isdisjoint(kerf.tools())
     assert 19000 < len(kerf.ok("view", path="a").text) <= 20000
+    # With delta views on, the second would be shorter.
     assert kerf.ok("view", path="kerf.toml").text == kerf.ok("view", path="kerf.toml").text
 
 
